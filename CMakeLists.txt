@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(Digestwin VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+set(QCUSTOMPLOT_DIR "${PROJECT_SOURCE_DIR}/.deps/qcustomplot"
+    CACHE PATH "The folder that holds qcustomplot.h and qcustomplot.cpp")
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts PrintSupport Test)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(HighFive REQUIRED)
+find_package(hwy REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(xgboost REQUIRED)
+find_path(BOOST_ODEINT_INCLUDE_DIR boost/numeric/odeint.hpp REQUIRED)
+
+include(packaging/cmake/targets.cmake)
+
+add_subdirectory(engine)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,133 @@
+#include "printing.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "audit/stability.h"
+#include "core/qt_text.h"
+#include "core/text.h"
+#include "process/kinetics.h"
+#include "studies/forecast_options.h"
+#include "studies/recipe.h"
+
+namespace digestwin::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string aligned(const Rows& rows) {
+    std::vector<qsizetype> widths(rows.front().size());
+    for (const auto& row : rows) {
+        for (std::size_t i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], toQString(row[i]).size());
+    }
+    std::string text;
+    for (const auto& row : rows) {
+        for (std::size_t i = 0; i + 1 < row.size(); ++i)
+            text += fmt::format("  {:{}}", row[i], widths[i]);
+        text += "  " + row.back() + "\n";
+    }
+    return text;
+}
+
+std::string episodeTable(std::span<const Episode> episodes, Calendar calendar) {
+    Rows rows;
+    rows.emplace_back(Episode::kHeadings.begin(), Episode::kHeadings.end());
+    for (const Episode& episode : episodes) rows.push_back(episode.cells(calendar));
+    return aligned(rows);
+}
+
+std::string warningsOf(std::vector<Episode> episodes, Calendar calendar) {
+    constexpr std::size_t kMostRows = 20;
+    if (episodes.empty()) return {};
+    const std::string latest =
+        "\nLatest stability:\n" + episodeTable(latestStability(episodes), calendar);
+    std::erase_if(episodes, std::mem_fn(&Episode::stable));
+    if (episodes.empty()) return latest + "\nNo warnings.\n";
+    const std::size_t shown = std::min(episodes.size(), kMostRows);
+    return fmt::format("{}\nWarnings{}:\n{}", latest,
+                       shown < episodes.size() ? fmt::format(", the last {} of {} (--json has all)",
+                                                             shown, episodes.size())
+                                               : "",
+                       episodeTable(std::span(episodes).last(shown), calendar));
+}
+
+/// With a column of values for each of `variants`.
+std::string markdownTable(const std::vector<std::pair<std::string, ParameterSet>>& variants) {
+    std::string headings = "| Key |";
+    std::string rule = "|---|---|---|---|";
+    for (const auto& variant : variants) {
+        headings += fmt::format(" {} |", variant.first);
+        rule += "---|";
+    }
+    std::string text = fmt::format("{} Range | Unit | Meaning |\n{}\n", headings, rule);
+    for (const Parameter& p : variants.front().second.table()) {
+        text += fmt::format("| `{}` |", p.key);
+        for (const auto& variant : variants)
+            text += fmt::format(" {} |", formatNumber(variant.second[p.key], 7));
+        text += fmt::format(" {} to {} | {} | {}.{} |\n", formatNumber(p.minimum),
+                            formatNumber(p.maximum), typesetUnit(p.unit), p.help,
+                            p.source.empty() ? "" : " Source: " + p.source + ".");
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string summaryOf(const SimulationResult& result) {
+    const CodBalance& cod = result.cod;
+    return fmt::format(
+        "{}: {} days of synthetic data, tanks: {}\nMean methane: {}\n"
+        "COD: {} kg fed, {} kg as methane, {} kg in the effluent, {} kg gained; gap {:.1e}\n{}",
+        result.scenario.name, result.run.days, result.scenario.tanks(),
+        formatQuantity(result.meanMethaneNlPerDay(), "NL/d"), formatNumber(cod.fedKg),
+        formatNumber(cod.methaneKg), formatNumber(cod.effluentKg), formatNumber(cod.gainedKg),
+        cod.relativeGap(), warningsOf(result.episodes, Calendar::DayNumbers));
+}
+
+std::string summaryOf(const TrainingResult& result) {
+    constexpr std::size_t kMostFeatures = 8;
+    Rows shap;
+    for (const auto& [feature, size] : result.explanation.ranking()) {
+        if (shap.size() < kMostFeatures)
+            shap.push_back({feature, formatQuantity(size, result.unit)});
+    }
+    return fmt::format("{}\nTest days: {} to {}\n\n{}\n{}\n\nMean |SHAP| over {} test days:\n{}{}",
+                       result.title, formatDay(result.testDays.front(), result.calendar),
+                       formatDay(result.testDays.back(), result.calendar),
+                       aligned(result.scoreRows()), result.decision,
+                       result.explanation.testRows.size(), aligned(shap),
+                       warningsOf(result.audit.episodes, result.calendar));
+}
+
+std::string parameterReference() {
+    std::vector<std::pair<std::string, ParameterSet>> byRecipe;
+    for (const Recipe& recipe : recipes())
+        byRecipe.emplace_back("`" + recipe.name + "`", recipe.settings);
+    return fmt::format(
+        "# Parameters\n\nThe keys of `--set` and of scenario files. `digestwin-cli parameters` "
+        "writes "
+        "this page.\n\n## Simulation\n\n{}\n## Surrogate\n\n{}\n## Forecast\n\n{}",
+        markdownTable({{"Default", ParameterSet(defaultModel().parameters)}}),
+        markdownTable(byRecipe), markdownTable({{"Default", ParameterSet(forecastParameters())}}));
+}
+
+void printNotes(const std::vector<std::string>& notes) {
+    for (const std::string& note : notes) fmt::print(stderr, "Note: {}\n", note);
+}
+
+Monitor progressPrinter() {
+    using Clock = std::chrono::steady_clock;
+    auto last = std::make_shared<std::atomic<Clock::time_point>>(Clock::now());
+    return {.onProgress = [last](const std::string& stage, double fraction) {
+        if (Clock::now() - last->load() < std::chrono::seconds(3)) return;
+        *last = Clock::now();
+        fmt::print(stderr, "{}: {:.0f} %\n", stage, 100 * fraction);
+    }};
+}
+
+}  // namespace digestwin::cli

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/calendar.h"
+#include "core/conventions.h"
+
+namespace digestwin {
+
+struct Axis {
+    std::string label;
+    std::string unit;
+    bool dates = false;     ///< Values are days since 1 January 1970.
+    bool fromZero = false;  ///< Unless the view is zoomed.
+
+    static Axis time(Calendar calendar) {
+        return calendar == Calendar::Dates ? Axis{.label = "Date", .dates = true}
+                                           : Axis{.label = "Time", .unit = "d"};
+    }
+};
+
+enum class Mark : std::uint8_t { Line, Points, Bars };
+
+struct Series {
+    std::string name;
+    std::vector<double> x;  ///< Increasing, for a line. Unused with categories.
+    std::vector<double> y;  ///< A missing value breaks a line.
+    Mark mark = Mark::Line;
+    int colour = 0;          ///< A place in the theme's palette.
+    bool reference = false;  ///< Drawn faintly, as something to compare with.
+};
+
+/// A line through the days that have a value. It breaks where they are more than a week apart.
+Series lineOverDays(std::string name, std::span<const int> days, std::span<const double> values,
+                    int colour);
+
+/// A shaded span of the x axis.
+struct Band {
+    double from = 0;
+    double to = 0;
+    std::string label;
+};
+
+/// A straight line across the plot: y = value, x = value, or y = x.
+struct Guide {
+    enum class Kind : std::uint8_t { Horizontal, Vertical, Diagonal };
+
+    Kind kind = Kind::Horizontal;
+    double value = 0;
+    std::string label;
+};
+
+std::vector<Guide> guidesOf(const StabilityLimits& limits);
+
+/// What a figure shows, without saying how it is drawn. All of its text is plain.
+struct Figure {
+    std::string id;  ///< Safe in a file name.
+    std::string title;
+    Axis x;
+    Axis y;
+    std::vector<Series> series;
+    std::vector<Band> bands;
+    std::vector<Guide> guides;
+    std::vector<std::string> categories;  ///< If any, the figure has a bar for each, in this order.
+    bool synthetic = false;
+};
+
+}  // namespace digestwin

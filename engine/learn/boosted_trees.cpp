@@ -1,0 +1,202 @@
+#include "learn/boosted_trees.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <xgboost/c_api.h>
+
+#include "core/text.h"
+
+namespace digestwin {
+namespace {
+
+using Handle = std::shared_ptr<void>;
+
+void check(int status) {
+    if (status != 0) throw std::runtime_error(fmt::format("XGBoost failed: {}", XGBGetLastError()));
+}
+
+std::vector<float> toFloats(std::span<const double> values) {
+    std::vector<float> floats(values.size());
+    std::ranges::transform(values, floats.begin(), [](double value) {
+        constexpr double kLargest = 1e30;  // XGBoost refuses infinity.
+        return static_cast<float>(std::clamp(value, -kLargest, kLargest));
+    });
+    return floats;
+}
+
+Handle matrixOf(const FeatureRows& rows, int threads) {
+    // This setting belongs to the calling thread, and caps the calls that take no count of their
+    // own.
+    check(XGBSetGlobalConfig(fmt::format(R"({{"verbosity": 0, "nthread": {}}})", threads).c_str()));
+    DMatrixHandle matrix = nullptr;
+    check(XGDMatrixCreateFromMat_omp(toFloats(rows.values).data(), rows.size(), rows.width,
+                                     std::numeric_limits<float>::quiet_NaN(), &matrix, threads));
+    return {matrix, XGDMatrixFree};
+}
+
+Handle matrixOf(const Samples& samples, int threads) {
+    Handle matrix = matrixOf(samples.features, threads);
+    check(XGDMatrixSetFloatInfo(matrix.get(), "label", toFloats(samples.targets).data(),
+                                samples.size()));
+    return matrix;
+}
+
+/// Reads "[7]\ttraining-rmse:12.5\tvalidation-rmse:13.1".
+Loss lossOf(int round, std::string_view report) {
+    const auto numberAfter = [&](std::size_t colon) {
+        const std::string_view rest = report.substr(colon + 1);
+        return parseNumber(rest.substr(0, rest.find('\t')))
+            .value_or(std::numeric_limits<double>::max());
+    };
+    return {round, numberAfter(report.find(':')), numberAfter(report.rfind(':'))};
+}
+
+enum class Output : std::uint8_t { Values = 0, Contributions = 2 };
+
+/// A copy, as XGBoost's buffer lasts only until this thread's next call.
+std::vector<double> run(const Handle& booster, const Handle& matrix, Output output) {
+    const std::string config = fmt::format(
+        R"({{"type": {}, "training": false, "iteration_begin": 0, "iteration_end": 0, "strict_shape": false}})",
+        static_cast<int>(output));
+    const bst_ulong* shape = nullptr;
+    bst_ulong dimensions = 0;
+    const float* values = nullptr;
+    check(XGBoosterPredictFromDMatrix(booster.get(), matrix.get(), config.c_str(), &shape,
+                                      &dimensions, &values));
+    std::size_t count = 1;
+    for (const bst_ulong extent : std::span(shape, dimensions)) count *= extent;
+    const std::span result(values, count);
+    return {result.begin(), result.end()};
+}
+
+}  // namespace
+
+const ParameterTable& boostingParameters() {
+    static const ParameterTable kTable{
+        {.key = "rounds",
+         .symbol = "Rounds",
+         .group = "XGBoost",
+         .standard = 400,
+         .minimum = 1,
+         .maximum = 20000,
+         .scale = Scale::Log,
+         .help = "Most trees to grow",
+         .whole = true},
+        {.key = "learning_rate",
+         .symbol = "Rate",
+         .group = "XGBoost",
+         .standard = 0.03,
+         .minimum = 0.001,
+         .maximum = 1,
+         .scale = Scale::Log,
+         .help = "Share of each tree's correction that is kept"},
+        {.key = "max_depth",
+         .symbol = "Depth",
+         .group = "XGBoost",
+         .standard = 3,
+         .minimum = 1,
+         .maximum = 16,
+         .help = "Most splits from a tree's root to a leaf",
+         .whole = true},
+        {.key = "samples",
+         .symbol = "Samples",
+         .group = "XGBoost",
+         .standard = 0.8,
+         .minimum = 0.1,
+         .maximum = 1,
+         .help = "Share of the rows, and of the features, that each tree sees"},
+        {.key = "patience",
+         .symbol = "Patience",
+         .group = "XGBoost",
+         .standard = 40,
+         .minimum = 1,
+         .maximum = 1000,
+         .scale = Scale::Log,
+         .help = "Rounds without a better validation loss before training stops",
+         .whole = true},
+        {.key = "bins",
+         .symbol = "Bins",
+         .group = "XGBoost",
+         .standard = 64,
+         .minimum = 8,
+         .maximum = 1024,
+         .scale = Scale::Log,
+         .help = "Values of a feature at which a tree may split. Fewer are faster",
+         .whole = true},
+    };
+    return kTable;
+}
+
+std::string xgboostVersion() {
+    int major = 0;
+    int minor = 0;
+    int patch = 0;
+    XGBoostVersion(&major, &minor, &patch);
+    return fmt::format("{}.{}.{}", major, minor, patch);
+}
+
+BoostedTrees::BoostedTrees(ParameterSet settings, RandomStream random, int threads)
+    : settings_(std::move(settings)), seed_(random.librarySeed()), threads_(threads) {}
+
+void BoostedTrees::fit(const Samples& samples, const Monitor& monitor) {
+    const Handle training = matrixOf(samples.slice(0, samples.holdOutStart()), threads_);
+    const Handle validation =
+        matrixOf(samples.slice(samples.holdOutStart(), samples.size()), threads_);
+    std::array matrices{training.get(), validation.get()};
+    std::array names{"training", "validation"};
+
+    BoosterHandle created = nullptr;
+    check(XGBoosterCreate(matrices.data(), matrices.size(), &created));
+    const Handle booster(created, XGBoosterFree);
+    const auto set = [&](const char* name, const auto& value) {
+        check(XGBoosterSetParam(booster.get(), name, fmt::to_string(value).c_str()));
+    };
+    set("objective", "reg:squarederror");
+    set("tree_method", "hist");
+    set("nthread", threads_);
+    set("seed", seed_);
+    set("learning_rate", settings_["learning_rate"]);
+    set("max_depth", settings_.whole("max_depth"));
+    set("subsample", settings_["samples"]);
+    set("colsample_bytree", settings_["samples"]);
+    set("max_bin", settings_.whole("bins"));
+
+    const int rounds = settings_.whole("rounds");
+    const int patience = settings_.whole("patience");
+    Loss best{.round = 1, .validation = std::numeric_limits<double>::infinity()};
+    for (int round = 1; round <= rounds && round <= best.round + patience; ++round) {
+        monitor.report("Growing trees", static_cast<double>(round) / rounds);
+        check(XGBoosterUpdateOneIter(booster.get(), round - 1, training.get()));
+        const char* report = nullptr;
+        check(XGBoosterEvalOneIter(booster.get(), round - 1, matrices.data(), names.data(),
+                                   matrices.size(), &report));
+        const Loss loss = lossOf(round, report);
+        if (loss.validation < best.validation) best = loss;
+        if (monitor.onLoss) monitor.onLoss(loss);
+    }
+
+    BoosterHandle kept = nullptr;
+    check(XGBoosterSlice(booster.get(), 0, best.round, 1, &kept));
+    booster_ = Handle(kept, XGBoosterFree);
+    check(XGBoosterSetParam(kept, "nthread", std::to_string(threads_).c_str()));
+}
+
+std::vector<double> BoostedTrees::predict(const FeatureRows& rows) const {
+    return run(booster_, matrixOf(rows, threads_), Output::Values);
+}
+
+Attributions BoostedTrees::explain(const FeatureRows& rows) const {
+    // XGBoost ends each row with the base value.
+    const std::vector<double> raw = run(booster_, matrixOf(rows, threads_), Output::Contributions);
+    Attributions result{.width = rows.width};
+    for (std::size_t i = 0; i < raw.size(); ++i) {
+        (i % (rows.width + 1) == rows.width ? result.bases : result.values).push_back(raw[i]);
+    }
+    return result;
+}
+
+}  // namespace digestwin

@@ -1,0 +1,50 @@
+#include "learn/metrics.h"
+
+#include <cmath>
+#include <vector>
+
+namespace digestwin {
+
+Metrics score(std::span<const double> observed, std::span<const double> predicted) {
+    if (observed.empty()) return {};
+    const double mean = meanOf(observed);
+    double squared = 0;
+    double absolute = 0;
+    double variation = 0;
+    std::vector<double> relative;
+    for (std::size_t i = 0; i < observed.size(); ++i) {
+        const double error = std::abs(observed[i] - predicted[i]);
+        squared += error * error;
+        absolute += error;
+        variation += (observed[i] - mean) * (observed[i] - mean);
+        if (observed[i] != 0) relative.push_back(error / std::abs(observed[i]));
+    }
+    const auto count = static_cast<double>(observed.size());
+    const bool varies = variation > 1e-20 * count * mean * mean;
+    return {.count = observed.size(),
+            .r2 = varies ? 1 - squared / variation : kMissing,
+            .rmse = std::sqrt(squared / count),
+            .mae = absolute / count,
+            .mapePercent = 100 * meanOf(relative)};
+}
+
+double meanOf(std::span<const double> values) {
+    double sum = 0;
+    int count = 0;
+    for (const double value : values) {
+        if (std::isnan(value)) continue;
+        sum += value;
+        ++count;
+    }
+    return count > 0 ? sum / count : kMissing;
+}
+
+double deviationOf(std::span<const double> values) {
+    if (values.size() < 2) return kMissing;
+    const double mean = meanOf(values);
+    double sum = 0;
+    for (const double value : values) sum += (value - mean) * (value - mean);
+    return std::sqrt(sum / static_cast<double>(values.size() - 1));
+}
+
+}  // namespace digestwin

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "core/table.h"
+
+namespace digestwin {
+
+/// A score that is undefined, as R2 of a constant, is kMissing.
+struct Metrics {
+    std::size_t count = 0;
+    double r2 = kMissing;
+    double rmse = kMissing;
+    double mae = kMissing;
+    double mapePercent = kMissing;  ///< Over the observations that are not zero.
+};
+
+Metrics score(std::span<const double> observed, std::span<const double> predicted);
+
+/// The mean of the values that are not missing, or kMissing if all are.
+double meanOf(std::span<const double> values);
+
+/// The sample standard deviation, or kMissing for fewer than two values.
+double deviationOf(std::span<const double> values);
+
+}  // namespace digestwin

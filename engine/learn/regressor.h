@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/monitor.h"
+#include "learn/samples.h"
+
+namespace digestwin {
+
+/// Maps feature rows to values. All that it learns, scaling and tuning too, comes from `fit`.
+class Regressor {
+public:
+    virtual ~Regressor() = default;
+
+    virtual void fit(const Samples& samples, const Monitor& monitor) = 0;
+    [[nodiscard]] virtual std::vector<double> predict(const FeatureRows& rows) const = 0;
+    [[nodiscard]] virtual Attributions explain(const FeatureRows& rows) const = 0;
+};
+
+}  // namespace digestwin

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "learn/regressor.h"
+
+namespace digestwin {
+
+/// Ridge regression on standardised features, with its penalty from generalised cross-validation.
+///
+/// A missing value counts as the training mean. A value far outside the training range is drawn
+/// back to half that range beyond it, so that one mistyped cell cannot give a wild prediction.
+/// Its SHAP values are exact, with the training rows as the background.
+class Ridge final : public Regressor {
+public:
+    enum class Terms : std::uint8_t { Linear, WithProducts };
+
+    explicit Ridge(Terms terms) : terms_(terms) {}
+
+    void fit(const Samples& samples, const Monitor& monitor) override;
+    [[nodiscard]] std::vector<double> predict(const FeatureRows& rows) const override;
+    [[nodiscard]] Attributions explain(const FeatureRows& rows) const override;
+
+private:
+    struct Scaling {
+        double mean = 0;
+        double inverseDeviation = 0;
+        double lowest = 0;
+        double highest = 0;
+    };
+
+    /// The product of two features, or one feature alone if `second` is the count of features.
+    struct Term {
+        std::size_t first = 0;
+        std::size_t second = 0;
+        double mean = 0;
+        double weight = 0;
+    };
+
+    static Scaling scalingOf(const FeatureRows& rows, std::size_t feature);
+
+    /// The standardised features of a row, and then 1.
+    void standardise(const FeatureRows& rows, std::size_t row, std::vector<double>& z) const;
+
+    Terms terms_;
+    std::vector<Scaling> scalings_;
+    std::vector<Term> model_;
+    double meanTarget_ = 0;
+};
+
+}  // namespace digestwin

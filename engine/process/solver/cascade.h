@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+
+#include "process/solver/day_solver.h"
+#include "process/solver/pack.h"
+
+namespace digestwin {
+
+/// Equations 1 to 4 for tanks in series, as an Odeint system.
+///
+/// Its state is a flat range of packs: the variables of the first few tanks, then those
+/// of the next, and so on.
+template <class Kinetics>
+struct Cascade {
+    static constexpr std::size_t kStates = Kinetics::kStates;
+    static constexpr std::size_t kVariables = kStates + kMeters;
+
+    Kinetics kinetics;
+    DayConditions day;
+
+    template <class Number>
+    [[nodiscard]] std::array<Number, kVariables> tankRates(
+        const std::array<Number, kStates>& x, const std::array<Number, kStates>& upstream,
+        const Number& tFactor) const {
+        const auto reaction = kinetics.react(x, tFactor);
+        std::array<Number, kVariables> rates;
+        for (std::size_t i = 0; i < kStates; ++i) {
+            rates[i] = day.dilutionPerDay * (upstream[i] - x[i]) + reaction.change[i];
+        }
+        rates[kStates] = reaction.methaneNlPerDay;
+        rates[kStates + 1] = day.dilutionPerDay * kinetics.codGPerL(x);
+        return rates;
+    }
+
+    template <class State>
+    void operator()(const State& state, State& rates, double time) const {
+        using Pack = typename State::value_type;
+        const Pack tFactor(day.season.tFactor(time));
+        std::array<Pack, kStates> x;
+        for (std::size_t i = 0; i < kStates; ++i) x[i] = Pack(day.feedStates[i]);
+        for (std::size_t first = 0; first < state.size(); first += kVariables) {
+            std::array<Pack, kStates> upstream;
+            for (std::size_t i = 0; i < kStates; ++i) {
+                upstream[i] = PackOf<Pack>::upstream(x[i], state[first + i]);
+                x[i] = state[first + i];
+            }
+            const auto tanks = tankRates(x, upstream, tFactor);
+            for (std::size_t i = 0; i < kVariables; ++i) rates[first + i] = tanks[i];
+        }
+    }
+};
+
+}  // namespace digestwin

@@ -1,0 +1,93 @@
+#include "studies/manifest.h"
+
+#include <QJsonDocument>
+
+#include "audit/stability.h"
+#include "core/qt_text.h"
+#include "learn/boosted_trees.h"
+#include "process/scenario_file.h"
+
+namespace digestwin {
+namespace {
+
+QJsonObject toJson(const Episode& episode, Calendar calendar) {
+    QJsonObject json{{"place", toQString(episode.place)},
+                     {"check", toQString(episode.check)},
+                     {"state", toQString(nameOf(episode.worst.severity))},
+                     {"from", dayToJson(episode.firstDay, calendar)},
+                     {"to", dayToJson(episode.lastDay, calendar)},
+                     {"worst_on", dayToJson(episode.worst.day, calendar)},
+                     {"value", episode.worst.value},
+                     {"unit", toQString(episode.unit)},
+                     {"threshold", episode.worst.threshold}};
+    if (episode.criticalThreshold) json["critical_threshold"] = *episode.criticalThreshold;
+    return json;
+}
+
+}  // namespace
+
+std::string_view programVersion() {
+    return DIGESTWIN_VERSION;
+}
+
+QJsonObject startManifest(std::string_view study) {
+    return {{"study", toQString(study)},
+            {"versions", QJsonObject{{"digestwin", toQString(programVersion())},
+                                     {"qt", qVersion()},
+                                     {"xgboost", toQString(xgboostVersion())}}}};
+}
+
+QJsonObject toJson(const InputFile& file) {
+    const auto stated = [](const std::string& text) {
+        return toQString(text.empty() ? "not stated" : text);
+    };
+    return {{"file", toQString(file.path)},
+            {"sha256", toQString(file.sha256)},
+            {"licence", stated(file.licence)},
+            {"citation", stated(file.citation)}};
+}
+
+QJsonObject toJson(const Scenario& scenario) {
+    QJsonObject json{{"scenario_toml", toQString(toToml(scenario))}};
+    if (scenario.recordedFeed) json["feed_sha256"] = toQString(scenario.recordedFeed->sha256);
+    return json;
+}
+
+QJsonObject toJson(const ParameterSet& parameters) {
+    QJsonObject json;
+    for (const Parameter& parameter : parameters.table()) {
+        json[toQString(parameter.key)] = parameters[parameter.key];
+    }
+    return json;
+}
+
+QJsonArray toJson(const std::vector<std::string>& texts) {
+    QJsonArray json;
+    for (const std::string& text : texts) json.append(toQString(text));
+    return json;
+}
+
+QJsonArray warningsToJson(const std::vector<Episode>& episodes, Calendar calendar) {
+    QJsonArray json;
+    for (const Episode& episode : episodes) {
+        if (!episode.stable()) json.append(toJson(episode, calendar));
+    }
+    return json;
+}
+
+QJsonArray stabilityToJson(const std::vector<Episode>& episodes, Calendar calendar) {
+    QJsonArray json;
+    for (const Episode& episode : latestStability(episodes)) json.append(toJson(episode, calendar));
+    return json;
+}
+
+QJsonValue dayToJson(int day, Calendar calendar) {
+    if (calendar == Calendar::DayNumbers) return day;
+    return toQString(formatDay(day, calendar));
+}
+
+std::string toText(const QJsonObject& json) {
+    return QJsonDocument(json).toJson().toStdString();
+}
+
+}  // namespace digestwin

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+#include "audit/warning.h"
+#include "process/scenario.h"
+#include "studies/input_file.h"
+
+// The JSON that manifests and summaries share. A manifest holds what it takes to repeat a run.
+namespace digestwin {
+
+std::string_view programVersion();
+
+/// The study's name, and the versions of the program and its libraries.
+QJsonObject startManifest(std::string_view study);
+
+QJsonObject toJson(const InputFile& file);
+QJsonObject toJson(const Scenario& scenario);
+QJsonObject toJson(const ParameterSet& parameters);
+QJsonArray toJson(const std::vector<std::string>& texts);
+
+/// The episodes that are not Stable.
+QJsonArray warningsToJson(const std::vector<Episode>& episodes, Calendar calendar);
+
+/// The last episode of each place's VFA/ALK, which may be Stable.
+QJsonArray stabilityToJson(const std::vector<Episode>& episodes, Calendar calendar);
+
+/// An ISO date as text, or a day number as a number.
+QJsonValue dayToJson(int day, Calendar calendar);
+
+std::string toText(const QJsonObject& json);
+
+}  // namespace digestwin

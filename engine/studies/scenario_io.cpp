@@ -1,0 +1,109 @@
+#include "studies/scenario_io.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <QFileInfo>
+
+#include "core/error.h"
+#include "core/files.h"
+#include "core/qt_text.h"
+#include "core/text.h"
+#include "process/run.h"
+#include "process/scenario_file.h"
+#include "studies/input_file.h"
+
+namespace digestwin {
+namespace {
+
+std::string headingOf(const Parameter& parameter) {
+    return Quantity{.key = parameter.key, .unit = parameter.unit}.columnName();
+}
+
+/// "Q_in_m3_d", "Q_in (m³/d)" and a bare "Q_in" all give the flow; "Q_in (L/d)" is refused.
+const Column* columnFor(const Table& table, const Parameter& parameter) {
+    const std::string heading = folded(headingOf(parameter));
+    const std::string key = folded(parameter.key);
+    const Column* otherUnit = nullptr;
+    for (const Column& column : table.columns) {
+        const std::string name = folded(column.name);
+        if (name == heading || name + folded(column.unit) == heading) return &column;
+        if (name == key && column.unit.empty()) return &column;
+        if (name.starts_with(key) && !column.unit.empty()) otherUnit = &column;
+    }
+    if (otherUnit == nullptr) return nullptr;
+    throw InputError("The column {} must be in {}. Convert it, and head it {}.",
+                     inQuotes(otherUnit->name), parameter.unit, inQuotes(headingOf(parameter)));
+}
+
+RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
+    const Table& table = file.table;
+    RecordedFeed feed{.path = file.path, .sha256 = file.sha256, .notes = file.notes};
+    const int firstDay = table.calendar == Calendar::Dates ? table.days.front() : 1;
+    if (table.days.front() > firstDay || table.days.back() < firstDay) {
+        throw InputError("It starts on day {}. Number the days from 1.", table.days.front());
+    }
+    if (table.days.front() < firstDay) {
+        feed.notes.emplace_back("Rows before day 1 are not used: row t is the feed from t-1 to t.");
+    }
+    feed.table.days.resize(table.days.back() - firstDay + 1);
+    std::iota(feed.table.days.begin(), feed.table.days.end(), 1);
+
+    std::vector<std::string> headings;
+    std::vector<std::string> absent;
+    for (const FeedQuantity& quantity : scenario.model->feeds) {
+        const Parameter& parameter = scenario.parameters.describe(quantity.key);
+        headings.push_back(headingOf(parameter));
+        const Column* column = columnFor(table, parameter);
+        if (column == nullptr) {
+            if (!quantity.variationKey.empty()) absent.push_back(headings.back());
+            continue;
+        }
+        std::vector<double> values = table.daily(*column);
+        values.erase(values.begin(), values.begin() + (firstDay - table.days.front()));
+        for (int row = 0; row < std::ssize(values); ++row) {
+            try {
+                if (std::isnan(values[row]))
+                    throw InputError("It has no value. Write 0 for no feed.");
+                parameter.check(values[row]);
+            } catch (const InputError& error) {
+                throw InputError("{} on day {}: {}", inQuotes(column->name),
+                                 formatDay(firstDay + row, table.calendar), error.what());
+            }
+        }
+        feed.table.columns.push_back({parameter.key, parameter.unit, std::move(values)});
+    }
+    // Drawing at random what the user believes to be in the file would be a silent mistake.
+    if (!absent.empty()) {
+        throw InputError("It has no column {}. The feed's headings are {}.", joined(absent, " or "),
+                         joined(headings));
+    }
+    return feed;
+}
+
+}  // namespace
+
+void attachFeedFile(Scenario& scenario, const std::string& path, const ReadOptions& options) {
+    const InputFile file = readInputFile(path, options);
+    try {
+        auto feed = std::make_shared<const RecordedFeed>(feedFrom(file, scenario));
+        scenario.parameters.set("days", static_cast<double>(feed->table.days.size()));
+        scenario.recordedFeed = std::move(feed);
+    } catch (const InputError& error) {
+        throw InputError("The feed file {}: {}", inQuotes(path), error.what());
+    }
+}
+
+Scenario loadScenario(const std::string& path, const ReadOptions& options) {
+    return readScenarioFile(path, [&](Scenario& scenario, const std::string& feedPath) {
+        attachFeedFile(scenario, feedPath, options);
+    });
+}
+
+void saveScenario(const Scenario& scenario, const std::string& path) {
+    if (scenario.recordedFeed) requireDistinct(path, scenario.recordedFeed->path);
+    writeFile(path, toToml(scenario, QFileInfo(toQString(path)).absolutePath().toStdString()));
+}
+
+}  // namespace digestwin

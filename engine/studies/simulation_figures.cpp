@@ -1,0 +1,79 @@
+#include "studies/simulation_figures.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/conventions.h"
+
+namespace digestwin {
+namespace {
+
+constexpr std::size_t kMostLines = 6;
+
+Series overDays(std::string name, std::vector<double> values, int colour) {
+    std::vector<double> days(values.size());
+    std::iota(days.begin(), days.end(), 1.0);
+    return {
+        .name = std::move(name), .x = std::move(days), .y = std::move(values), .colour = colour};
+}
+
+std::vector<double> difference(std::vector<double> now, const std::vector<double>& before) {
+    now.resize(std::min(now.size(), before.size()));
+    std::transform(now.begin(), now.end(), before.begin(), now.begin(), std::minus());
+    return now;
+}
+
+}  // namespace
+
+std::vector<std::size_t> spreadOfTanks(std::size_t tanks, std::size_t most) {
+    std::vector<std::size_t> chosen(std::min(tanks, most));
+    for (std::size_t i = 1; i < chosen.size(); ++i)
+        chosen[i] = i * (tanks - 1) / (chosen.size() - 1);
+    return chosen;
+}
+
+Figure figureOf(const SimulationResult& result, std::string_view quantityKey,
+                const Comparison& comparison) {
+    const Quantity& quantity = result.run[quantityKey];
+    const Quantity* pinned =
+        comparison.pinned != nullptr ? &comparison.pinned->run[quantityKey] : nullptr;
+    const bool subtract = pinned != nullptr && comparison.difference;
+    Figure figure{.id = quantity.key,
+                  .title = subtract ? quantity.label + ", less the pinned run" : quantity.label,
+                  .x = Axis::time(Calendar::DayNumbers),
+                  .y = {.label = subtract ? "Δ " + quantity.label : quantity.label,
+                        .unit = quantity.unit,
+                        .fromZero = !subtract && quantityKey != Run::kTFactor},
+                  .synthetic = true};
+
+    int colour = 0;
+    for (const std::size_t tank : spreadOfTanks(quantity.series.size(), kMostLines)) {
+        const std::string name = quantity.perTank ? tankName(tank) : quantity.label;
+        const bool comparable = pinned != nullptr && tank < pinned->series.size();
+        if (!subtract) figure.series.push_back(overDays(name, quantity.series[tank], colour));
+        if (comparable && subtract) {
+            figure.series.push_back(
+                overDays(name, difference(quantity.series[tank], pinned->series[tank]), colour));
+        } else if (comparable) {
+            figure.series.push_back(overDays(name + ", pinned", pinned->series[tank], colour));
+            figure.series.back().reference = true;
+        }
+        ++colour;
+    }
+
+    if (result.startUpDays > 0) {
+        figure.bands.push_back({0, static_cast<double>(result.startUpDays), "start-up"});
+    }
+    for (const Event& event : result.scenario.schedule.events()) {
+        figure.guides.push_back({Guide::Kind::Vertical, static_cast<double>(event.day), event.key});
+    }
+    if (subtract) {
+        figure.guides.push_back({Guide::Kind::Horizontal, 0});
+    } else if (quantityKey == Run::kVfaOverAlkalinity) {
+        std::ranges::copy(guidesOf(StabilityLimits(result.scenario.parameters)),
+                          std::back_inserter(figure.guides));
+    }
+    return figure;
+}
+
+}  // namespace digestwin

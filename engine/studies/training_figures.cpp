@@ -1,0 +1,98 @@
+#include "studies/training_figures.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace digestwin {
+namespace {
+
+Series histogramOf(const std::vector<double>& values) {
+    const auto bins = std::clamp<std::size_t>(std::lround(std::sqrt(values.size())), 5, 41);
+    const auto [lowest, highest] = std::ranges::minmax(values);
+    const double width = highest > lowest ? (highest - lowest) / static_cast<double>(bins) : 1;
+    Series series{.name = "Days", .y = std::vector<double>(bins), .mark = Mark::Bars};
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+        series.x.push_back(lowest + (static_cast<double>(bin) + 0.5) * width);
+    }
+    for (const double value : values) {
+        series.y[std::min(bins - 1, static_cast<std::size_t>((value - lowest) / width))] += 1;
+    }
+    return series;
+}
+
+Figure shapFigure(const TrainingResult& result) {
+    constexpr std::size_t kMostBars = 10;
+    Figure figure{
+        .id = "shap",
+        .title = fmt::format("SHAP, over {} test days", result.explanation.testRows.size()),
+        .y = {"Mean |SHAP|", result.unit},
+        .series = {{.name = result.model, .mark = Mark::Bars}}};
+    for (const auto& [feature, size] : result.explanation.ranking()) {
+        if (figure.categories.size() == kMostBars) break;
+        figure.categories.push_back(feature);
+        figure.series.front().y.push_back(size);
+    }
+    return figure;
+}
+
+}  // namespace
+
+std::vector<Figure> figuresOf(const TrainingResult& result) {
+    const Axis time = Axis::time(result.calendar);
+    const Axis residual{"Observed \u2212 predicted", result.unit};
+    std::vector<double> residuals(result.observed.size());
+    std::ranges::transform(result.observed, result.predicted, residuals.begin(), std::minus());
+
+    std::vector<Figure> figures{
+        {.id = "prediction",
+         .title = "Observed and predicted",
+         .x = time,
+         .y = {result.targetLabel, result.unit},
+         .series = {lineOverDays("Observed", result.testDays, result.observed, 0),
+                    lineOverDays("Predicted", result.testDays, result.predicted, 1)}},
+        {.id = "parity",
+         .title = "Parity",
+         .x = {result.targetLabel + ", observed", result.unit},
+         .y = {"Predicted", result.unit},
+         .series = {{"Predicted", result.observed, result.predicted, Mark::Points}},
+         .guides = {{Guide::Kind::Diagonal}}},
+        {.id = "residuals",
+         .title = "Residuals over time",
+         .x = time,
+         .y = residual,
+         .series = {{"Residual",
+                     {result.testDays.begin(), result.testDays.end()},
+                     residuals,
+                     Mark::Points}},
+         .guides = {{Guide::Kind::Horizontal, 0}}},
+        {.id = "histogram",
+         .title = "Histogram of residuals",
+         .x = residual,
+         .y = {.label = "Test days", .fromZero = true},
+         .series = {histogramOf(residuals)},
+         .guides = {{Guide::Kind::Vertical, 0}}},
+        shapFigure(result)};
+    for (Figure& figure : figures) figure.synthetic = result.synthetic;
+    return figures;
+}
+
+Figure lossFigure(std::span<const Loss> losses, const std::string& unit, bool synthetic) {
+    Series training{.name = "Training"};
+    Series validation{.name = "Validation", .colour = 1};
+    for (const Loss& loss : losses) {
+        training.x.push_back(loss.round);
+        training.y.push_back(loss.training);
+        validation.y.push_back(loss.validation);
+    }
+    validation.x = training.x;
+    return {.id = "loss",
+            .title = "XGBoost loss",
+            .x = {"Round"},
+            .y = {.label = "RMSE", .unit = unit, .fromZero = true},
+            .series = {training, validation},
+            .synthetic = synthetic};
+}
+
+}  // namespace digestwin

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/figure.h"
+#include "studies/training_result.h"
+
+namespace digestwin {
+
+/// Observed against predicted over time, parity, residuals over time, their histogram, and SHAP.
+std::vector<Figure> figuresOf(const TrainingResult& result);
+
+/// XGBoost's error by round. It is drawn while training runs, so it needs no result.
+Figure lossFigure(std::span<const Loss> losses, const std::string& unit, bool synthetic);
+
+}  // namespace digestwin

@@ -1,0 +1,32 @@
+# Fetches from the host's own apt sources without root, and without changing a system setting.
+# Sourced by ./dev.
+
+# private_apt ARGS...: apt-get, with package lists of its own that include source packages.
+private_apt() {
+    local state=$DEPS/apt file
+    local options=(-qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$state/sources"
+        -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache" -o Debug::NoLocking=1
+        -o "APT::Sandbox::User=$(id -un)")
+    rm -rf "$state/sources"
+    mkdir -p "$state/sources" "$state/lists/partial" "$state/cache/archives/partial"
+    for file in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
+        # Only the distribution's own archive has the packages; others may have no sources at all.
+        grep -qsE '/(debian|ubuntu)/?( |$)' "$file" || continue
+        sed -E 's/^Types:.*/Types: deb deb-src/; /^deb-src /d; s/^deb (.*)/&\ndeb-src \1/' "$file" \
+            >"$state/sources/${file##*/}"
+    done
+    apt-get "${options[@]}" update >&2 || say "Some package lists could not be read"
+    apt-get "${options[@]}" "$@" >&2
+}
+
+# Unpacks Debian 12's Qt 6.4 headers into $DEPS/qt64, for the check of the oldest supported API.
+ensure_qt64_headers() {
+    [[ -d $DEPS/qt64 ]] && return
+    say "Fetching the Qt 6.4 headers"
+    local work package
+    work=$(mktemp -d "$DEPS/qt64.XXXXXX")
+    (cd "$work" && private_apt download 'qt6-base-dev=6.4.*' 'qt6-charts-dev=6.4.*')
+    for package in "$work"/*.deb; do dpkg-deb -x "$package" "$work/root"; done
+    mv "$work"/root/usr/include/*/qt6 "$DEPS/qt64"
+    rm -rf "$work"
+}

@@ -1,0 +1,124 @@
+// The only file that sees Qt Charts.
+#include <algorithm>
+
+#include <QBarCategoryAxis>
+#include <QBarSet>
+#include <QChartView>
+#include <QGraphicsLayout>
+#include <QHorizontalBarSeries>
+#include <QVBoxLayout>
+#include <QValueAxis>
+
+#include "core/qt_text.h"
+#include "ui/figures/figure_view.h"
+
+namespace digestwin {
+namespace {
+
+/// Horizontal bars, with the first category at the top. Qt Charts reads all text as HTML.
+class CategoryChart final : public FigureView {
+public:
+    explicit CategoryChart(Dress dress) : dress_(dress), view_(new QChartView(this)) {
+        auto* layout = new QVBoxLayout(this);
+        layout->setContentsMargins({});
+        layout->addWidget(view_);
+        view_->setFrameShape(QFrame::NoFrame);
+        view_->setFocusPolicy(Qt::NoFocus);
+        view_->setMinimumSize(120, 70);
+        view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        QChart* chart = view_->chart();
+        chart->legend()->hide();
+        chart->layout()->setContentsMargins(0, 0, 0, 0);
+        chart->setMargins(dress == Dress::Printed ? QMargins(8, 8, 16, 8) : QMargins(0, 0, 6, 0));
+        chart->setBackgroundRoundness(0);
+    }
+
+    void draw(std::shared_ptr<const Figure> figure, const Theme& theme) override {
+        QChart* chart = view_->chart();
+        chart->removeAllSeries();
+        for (QAbstractAxis* axis : chart->axes()) {
+            chart->removeAxis(axis);
+            delete axis;
+        }
+        view_->setBackgroundBrush(theme.surface);
+        chart->setBackgroundBrush(theme.surface);
+        chart->setTitleFont(figureFont(14));
+        chart->setTitleBrush(theme.text);
+        if (dress_ == Dress::Printed) chart->setTitle(titleOf(*figure).toHtmlEscaped());
+
+        auto* bars = new QHorizontalBarSeries;
+        bars->setBarWidth(0.7);
+        double largest = 0;
+        for (const Series& series : figure->series) {
+            auto* set = new QBarSet(toQString(series.name).toHtmlEscaped());
+            set->append(QList<qreal>(series.y.rbegin(), series.y.rend()));
+            set->setColor(theme.ofSeries(series.colour));
+            set->setPen(Qt::NoPen);
+            bars->append(set);
+            largest = std::max(largest, std::ranges::max(series.y));
+        }
+        chart->addSeries(bars);
+
+        auto* values = new QValueAxis;
+        values->setLabelFormat("%g");
+        values->setTitleText(titleOf(figure->y).toHtmlEscaped());
+        attach(*bars, *categoryAxis(*figure), Qt::AlignLeft, theme);
+        attach(*bars, *values, Qt::AlignBottom, theme);
+        values->setRange(0, largest > 0 ? largest : 1);
+        values->setTickCount(4);
+        values->applyNiceNumbers();
+    }
+
+    void paintOn(QPaintDevice& device, QSize size) override {
+        const QRectF page({}, QSizeF(size));
+        view_->chart()->setGeometry(page);
+        view_->chart()->layout()->activate();
+        QPainter painter(&device);
+        painter.setRenderHint(QPainter::Antialiasing);
+        view_->scene()->render(&painter, page, page);
+    }
+
+private:
+    [[nodiscard]] int fontPixels() const { return dress_ == Dress::Printed ? 12 : 11; }
+
+    [[nodiscard]] QBarCategoryAxis* categoryAxis(const Figure& figure) const {
+        const QFontMetrics metrics(figureFont(fontPixels() - 1));
+        const int widest = dress_ == Dress::Printed ? 360 : 220;
+        QStringList labels;
+        for (const std::string& category : figure.categories) {
+            QString label =
+                metrics.elidedText(toQString(category), Qt::ElideMiddle, widest).toHtmlEscaped();
+            // The axis drops a label that repeats, which would shift the others off their bars.
+            while (labels.contains(label)) label += QChar(0x200b);
+            labels.prepend(label);
+        }
+        auto* axis = new QBarCategoryAxis;
+        axis->append(labels);
+        axis->setGridLineVisible(false);
+        return axis;
+    }
+
+    void attach(QAbstractSeries& bars, QAbstractAxis& axis, Qt::Alignment side,
+                const Theme& theme) const {
+        view_->chart()->addAxis(&axis, side);
+        bars.attachAxis(&axis);
+        axis.setTruncateLabels(false);
+        axis.setLabelsFont(figureFont(fontPixels() - 1));
+        axis.setLabelsColor(side == Qt::AlignLeft ? theme.text : theme.faintText);
+        axis.setTitleFont(figureFont(fontPixels()));
+        axis.setTitleBrush(theme.text);
+        axis.setLinePenColor(theme.line);
+        axis.setGridLineColor(theme.line);
+    }
+
+    Dress dress_;
+    QChartView* view_;
+};
+
+}  // namespace
+
+std::unique_ptr<FigureView> makeCategoryChart(Dress dress) {
+    return std::make_unique<CategoryChart>(dress);
+}
+
+}  // namespace digestwin

@@ -1,0 +1,262 @@
+// The only file that sees QCustomPlot, whose header is slow to compile.
+#include <functional>
+
+#include <qcustomplot.h>
+
+#include "core/qt_text.h"
+#include "core/text.h"
+#include "ui/figures/figure_view.h"
+#include "ui/figures/plot_notes.h"
+#include "ui/figures/plot_ranges.h"
+
+namespace digestwin {
+namespace {
+
+/// Round numbers, or round dates.
+class Ticker final : public QCPAxisTickerDateTime {
+public:
+    Ticker(bool dates, QString suffix) : dates_(dates), suffix_(std::move(suffix)) {
+        setDateTimeSpec(Qt::UTC);
+        setTickCount(4);
+    }
+
+    void generate(const QCPRange& range, const QLocale& locale, QChar format, int precision,
+                  QVector<double>& ticks, QVector<double>* /*subTicks*/,
+                  QVector<QString>* labels) override {
+        if (!dates_) {
+            QCPAxisTicker numbers;
+            numbers.setTickCount(tickCount());
+            numbers.generate(range, locale, format, precision, ticks, nullptr, nullptr);
+            if (labels == nullptr) return;
+            labels->clear();
+            for (const double tick : ticks)
+                labels->append(toQString(formatNumber(tick, 6)) + suffix_);
+            return;
+        }
+        constexpr double kSecondsPerDay = 86400;
+        setDateTimeFormat(range.size() > 150 ? "MMM yyyy" : "d MMM yy");
+        setTickCount(3);
+        QCPAxisTickerDateTime::generate(range * kSecondsPerDay, QLocale::c(), format, precision,
+                                        ticks, nullptr, labels);
+        for (double& tick : ticks) tick /= kSecondsPerDay;
+    }
+
+private:
+    bool dates_;
+    QString suffix_;
+};
+
+/// Lets a function paint on one of the plot's layers.
+class Painted final : public QCPLayerable {
+public:
+    Painted(QCustomPlot* plot, const QString& layer, std::function<void(QPainter&)> paint)
+        : QCPLayerable(plot, layer), paint_(std::move(paint)) {}
+
+protected:
+    [[nodiscard]] QRect clipRect() const override { return mParentPlot->axisRect()->rect(); }
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override {
+        painter->setAntialiasing(false);
+    }
+    void draw(QCPPainter* painter) override { paint_(*painter); }
+
+private:
+    std::function<void(QPainter&)> paint_;
+};
+
+class DensePlot final : public FigureView {
+public:
+    explicit DensePlot(Dress dress) : dress_(dress), plot_(new QCustomPlot(this)) {
+        auto* layout = new QVBoxLayout(this);
+        layout->setContentsMargins({});
+        layout->addWidget(plot_);
+        plot_->setMinimumSize(120, 70);
+        plot_->setFocusPolicy(Qt::NoFocus);
+        plot_->setPlottingHint(QCP::phFastPolylines, dress != Dress::Printed);
+        plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+        plot_->axisRect()->setRangeDrag(Qt::Horizontal);
+        plot_->axisRect()->setRangeZoom(Qt::Horizontal);
+        plot_->axisRect()->setMinimumMargins({dress == Dress::Bare ? 48 : 0, 6, 16, 0});
+        if (dress == Dress::Printed) addTitleAndLegend();
+
+        // The plot owns these.
+        new Painted(plot_, "grid", [this](QPainter& painter) { notes().paintBands(painter); });
+        new Painted(plot_, "axes", [this](QPainter& painter) { notes().paintGuides(painter); });
+        new Painted(plot_, "overlay", [this](QPainter& painter) {
+            if (playhead_) notes().paintPlayhead(painter, *playhead_, veilFuture_);
+            if (cursor_) notes().paintCursor(painter, *cursor_);
+        });
+
+        connect(
+            plot_->xAxis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
+            [this](const QCPRange& range) {
+                const Span whole = wholeXSpan(*figure_);
+                const bool all = range.size() >= whole.to - whole.from;
+                Q_EMIT zoomed(all ? std::nullopt
+                                  : std::optional(keptWithin({range.lower, range.upper}, whole)));
+            });
+        connect(plot_, &QCustomPlot::mouseDoubleClick, this,
+                [this] { Q_EMIT zoomed(std::nullopt); });
+        connect(plot_, &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) {
+            const bool inside = plot_->axisRect()->rect().contains(event->pos());
+            Q_EMIT hovered(inside ? std::optional(plot_->xAxis->pixelToCoord(event->position().x()))
+                                  : std::nullopt);
+        });
+    }
+
+    void draw(std::shared_ptr<const Figure> figure, const Theme& theme) override {
+        figure_ = std::move(figure);
+        theme_ = &theme;
+        plot_->setBackground(theme.surface);
+        style(*plot_->xAxis, figure_->x,
+              dress_ == Dress::Bare ? toQString(" " + figure_->x.unit) : QString());
+        style(*plot_->yAxis, figure_->y, {});
+        plot_->clearPlottables();
+        for (const bool reference : {true, false}) {
+            for (const Series& series : figure_->series) {
+                if (series.reference == reference) add(series);
+            }
+        }
+        if (title_ != nullptr) {
+            title_->setText(titleOf(*figure_));
+            plot_->legend->setVisible(figure_->series.size() > 1);
+        }
+        fitAxes();
+    }
+
+    void paintOn(QPaintDevice& device, QSize size) override {
+        QCPPainter painter(&device);
+        painter.setModes(QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic |
+                         QCPPainter::pmVectorized);
+        plot_->toPainter(&painter, size.width(), size.height());
+    }
+
+    void zoomTo(std::optional<Span> span) override {
+        zoom_ = span;
+        fitAxes();
+    }
+
+    void holdAxes(bool held) override {
+        held_ = held;
+        if (!held) fitAxes();
+    }
+
+    void setCursorAt(std::optional<double> x) override {
+        if (std::exchange(cursor_, x) != x) repaintOverlay();
+    }
+
+    void setPlayhead(double x, bool veilFuture) override {
+        if (playhead_ == x && veilFuture_ == veilFuture) return;
+        playhead_ = x;
+        veilFuture_ = veilFuture;
+        repaintOverlay();
+    }
+
+protected:
+    void leaveEvent(QEvent* /*event*/) override { Q_EMIT hovered(std::nullopt); }
+
+private:
+    void addTitleAndLegend() {
+        QCPLayoutGrid* layout = plot_->plotLayout();
+        title_ = new QCPTextElement(plot_, {}, figureFont(14));
+        title_->setMargins({0, 8, 0, 0});
+        layout->insertRow(0);
+        layout->addElement(0, 0, title_);
+        layout->addElement(2, 0, plot_->legend);
+        layout->setRowStretchFactor(2, 0.001);
+        plot_->legend->setFillOrder(QCPLegend::foColumnsFirst);
+        plot_->legend->setWrap(4);
+        plot_->legend->setMargins({60, 0, 20, 6});
+        plot_->legend->setBorderPen(Qt::NoPen);
+        plot_->legend->setFont(figureFont(12));
+    }
+
+    void style(QCPAxis& axis, const Axis& description, const QString& suffix) const {
+        const int pixels = dress_ == Dress::Printed ? 12 : 11;
+        axis.setTicker(QSharedPointer<Ticker>::create(description.dates, suffix));
+        axis.setLabel(dress_ == Dress::Bare || description.dates ? QString()
+                                                                 : titleOf(description));
+        axis.setLabelFont(figureFont(pixels));
+        axis.setLabelColor(theme_->text);
+        axis.setLabelPadding(3);
+        axis.setTickLabelFont(figureFont(pixels - 1));
+        axis.setTickLabelColor(theme_->faintText);
+        axis.setTickLabelPadding(3);
+        axis.setSubTicks(false);
+        axis.setTickLength(0, 3);
+        axis.setBasePen(QPen(withAlpha(theme_->faintText, 140), 0));
+        axis.setTickPen(axis.basePen());
+        axis.grid()->setPen(QPen(withAlpha(theme_->line, 130), 0));
+        axis.grid()->setZeroLinePen(Qt::NoPen);
+    }
+
+    void add(const Series& series) {
+        const QColor colour =
+            withAlpha(theme_->ofSeries(series.colour), series.reference ? 80 : 255);
+        if (series.mark == Mark::Bars) {
+            auto* bars = new QCPBars(plot_->xAxis, plot_->yAxis);
+            bars->setData({series.x.begin(), series.x.end()}, {series.y.begin(), series.y.end()},
+                          true);
+            bars->setWidth(series.x.size() > 1 ? 0.9 * (series.x[1] - series.x[0]) : 1);
+            bars->setPen(Qt::NoPen);
+            bars->setBrush(colour);
+            return;
+        }
+        QVector<QCPGraphData> points(std::ssize(series.x));
+        std::ranges::transform(series.x, series.y, points.begin(),
+                               [](double x, double y) { return QCPGraphData(x, y); });
+        QCPGraph* graph = plot_->addGraph();
+        graph->setName(toQString(series.name));
+        graph->data()->set(points, series.mark == Mark::Line);
+        if (series.mark == Mark::Line) {
+            graph->setPen(QPen(colour, 1));
+            return;
+        }
+        graph->setLineStyle(QCPGraph::lsNone);
+        const bool crowded = points.size() > 500;
+        graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(Qt::NoPen),
+                                               withAlpha(colour, crowded ? 110 : 170),
+                                               crowded ? 3 : 4.5));
+    }
+
+    void fitAxes() {
+        const Span whole = wholeXSpan(*figure_);
+        const Span x = zoom_ ? keptWithin(*zoom_, whole) : whole;
+        const QSignalBlocker blocker(plot_->xAxis);
+        plot_->xAxis->setRange(x.from, x.to);
+        if (!held_) {
+            const Span y = ySpanWithin(*figure_, x, figure_->y.fromZero && !zoom_);
+            plot_->yAxis->setRange(y.from, y.to);
+        }
+        if (dress_ != Dress::Printed) plot_->replot(QCustomPlot::rpQueuedReplot);
+    }
+
+    void repaintOverlay() {
+        if (isVisible()) plot_->layer("overlay")->replot();
+    }
+
+    [[nodiscard]] PlotNotes notes() const {
+        const QCPRange x = plot_->xAxis->range();
+        const QCPRange y = plot_->yAxis->range();
+        return {
+            *figure_, *theme_, plot_->axisRect()->rect(), {x.lower, x.upper}, {y.lower, y.upper}};
+    }
+
+    Dress dress_;
+    QCustomPlot* plot_;
+    QCPTextElement* title_ = nullptr;
+    std::shared_ptr<const Figure> figure_ = std::make_shared<Figure>();
+    const Theme* theme_ = &Theme::current();
+    std::optional<Span> zoom_;
+    std::optional<double> cursor_;
+    std::optional<double> playhead_;
+    bool veilFuture_ = false;
+    bool held_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<FigureView> makeDensePlot(Dress dress) {
+    return std::make_unique<DensePlot>(dress);
+}
+
+}  // namespace digestwin

@@ -1,0 +1,110 @@
+#include "ui/figures/figure_panel.h"
+
+#include <algorithm>
+
+#include <QToolButton>
+#include <QVBoxLayout>
+
+#include "core/qt_text.h"
+#include "ui/figures/figure_export.h"
+#include "ui/figures/readout.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
+
+namespace digestwin {
+
+FigurePanel::FigurePanel(const QString& name, Dress dress, QWidget* heading)
+    : dress_(dress), readout_(new Readout) {
+    setName(*this, name);
+    setProperty("role", "card");
+    // Panels share a row by their stretch alone, whatever they hold.
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    setMinimumSize(170, 125);
+    if (heading == nullptr) heading = title_ = makeLabel({}, "heading");
+    QToolButton* saveButton = makeIconButton(tr("Save figure"), "save");
+    connect(saveButton, &QToolButton::clicked, this, &FigurePanel::save);
+
+    auto* top = new QHBoxLayout;
+    top->addWidget(heading, 1);
+    top->addWidget(saveButton);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 3, 5, 3);
+    layout->setSpacing(1);
+    layout->addLayout(top);
+    layout->addWidget(readout_);
+}
+
+void FigurePanel::setFigure(Figure figure) {
+    figure_ = std::make_shared<const Figure>(std::move(figure));
+    if (view_ == nullptr) {
+        view_ = FigureView::suitedTo(*figure_, dress_).release();
+        dynamic_cast<QBoxLayout&>(*layout()).addWidget(view_, 1);
+        connect(view_, &FigureView::zoomed, this, [this](std::optional<Span> span) {
+            zoomTo(span);
+            Q_EMIT zoomed(span);
+        });
+        connect(view_, &FigureView::hovered, this, [this](std::optional<double> x) {
+            setCursorAt(x);
+            Q_EMIT hovered(x);
+        });
+        if (figure_->categories.empty()) {
+            view_->setAccessibleDescription(
+                tr("Scroll to zoom, drag to pan, double-click to see all"));
+        }
+    }
+    view_->draw(figure_, Theme::current());
+    if (title_ != nullptr) title_->setText(toQString(figure_->title));
+    readout_->setVisible(figure_->series.empty() ||
+                         std::ranges::count(figure_->series, Mark::Line, &Series::mark) > 0);
+    updateReadout();
+}
+
+void FigurePanel::zoomTo(std::optional<Span> span) {
+    zoom_ = span;
+    if (view_ != nullptr) view_->zoomTo(span);
+}
+
+void FigurePanel::holdAxes(bool held) {
+    if (view_ != nullptr) view_->holdAxes(held);
+}
+
+void FigurePanel::setCursorAt(std::optional<double> x) {
+    cursor_ = x;
+    if (view_ != nullptr) view_->setCursorAt(x);
+    updateReadout();
+}
+
+void FigurePanel::setPlayhead(double x, bool veilFuture) {
+    playhead_ = x;
+    if (view_ != nullptr) view_->setPlayhead(x, veilFuture);
+    updateReadout();
+}
+
+void FigurePanel::link(const std::vector<FigurePanel*>& panels) {
+    for (const FigurePanel* leader : panels) {
+        for (FigurePanel* follower : panels) {
+            if (follower == leader) continue;
+            connect(leader, &FigurePanel::zoomed, follower, &FigurePanel::zoomTo);
+            connect(leader, &FigurePanel::hovered, follower, &FigurePanel::setCursorAt);
+        }
+    }
+}
+
+void FigurePanel::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange && view_ != nullptr)
+        view_->draw(figure_, Theme::current());
+    QFrame::changeEvent(event);
+}
+
+void FigurePanel::updateReadout() {
+    readout_->present(*figure_, cursor_ ? cursor_ : playhead_);
+}
+
+void FigurePanel::save() {
+    askToSave(this, tr("Save figure"), {tr("PNG image (*.png)"), tr("PDF document (*.pdf)")},
+              toQString(figure_->id), [figure = figure_, zoom = zoom_](const std::string& path) {
+                  saveFigure(*figure, path, zoom);
+              });
+}
+
+}  // namespace digestwin

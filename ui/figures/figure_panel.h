@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QFrame>
+
+#include "ui/figures/figure_view.h"
+
+class QLabel;
+
+namespace digestwin {
+
+class Readout;
+
+/// A figure on a card, with its title, a read-out at the cursor, and a button to save it.
+class FigurePanel : public QFrame {
+    Q_OBJECT
+
+public:
+    /// `heading`, if given, takes the place of the title. All figures of a panel must suit one
+    /// view.
+    FigurePanel(const QString& name, Dress dress, QWidget* heading = nullptr);
+
+    [[nodiscard]] const Figure& figure() const { return *figure_; }
+    [[nodiscard]] std::optional<Span> zoom() const { return zoom_; }
+
+    void setFigure(Figure figure);
+    void zoomTo(std::optional<Span> span);
+    void holdAxes(bool held);
+    void setCursorAt(std::optional<double> x);
+    void setPlayhead(double x, bool veilFuture);
+
+    /// Gives panels with the same x axis one zoom and one cursor.
+    static void link(const std::vector<FigurePanel*>& panels);
+
+Q_SIGNALS:
+    void zoomed(std::optional<digestwin::Span> span);
+    void hovered(std::optional<double> x);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void updateReadout();
+    void save();
+
+    Dress dress_;
+    std::shared_ptr<const Figure> figure_ = std::make_shared<Figure>();
+    std::optional<Span> zoom_;
+    std::optional<double> cursor_;
+    std::optional<double> playhead_;
+    QLabel* title_ = nullptr;
+    Readout* readout_;
+    FigureView* view_ = nullptr;
+};
+
+}  // namespace digestwin

@@ -1,0 +1,77 @@
+#include "ui/figures/plot_notes.h"
+
+#include <algorithm>
+
+#include <QPainter>
+
+#include "core/qt_text.h"
+
+namespace digestwin {
+namespace {
+
+constexpr int kNotePixels = 10;
+
+}  // namespace
+
+QPointF PlotNotes::pixel(double atX, double atY) const {
+    const auto share = [](double value, Span span) {
+        return std::clamp((value - span.from) / (span.to - span.from), -1.0, 2.0);
+    };
+    return {area.left() + share(atX, x) * area.width(),
+            area.bottom() - 1 - share(atY, y) * area.height()};
+}
+
+QLineF PlotNotes::vertical(double at) const {
+    return {pixel(at, y.to), pixel(at, y.from)};
+}
+
+void PlotNotes::paintBands(QPainter& painter) const {
+    painter.setFont(figureFont(kNotePixels));
+    painter.setPen(theme.faintText);
+    for (const Band& band : figure.bands) {
+        const QRectF shade = QRectF(pixel(band.from, y.to), pixel(band.to, y.from)) & area;
+        painter.fillRect(shade, withAlpha(theme.faintText, 30));
+        if (!shade.isEmpty())
+            painter.drawText(shade.topLeft() + QPointF(4, kNotePixels), toQString(band.label));
+    }
+}
+
+void PlotNotes::paintGuides(QPainter& painter) const {
+    painter.setFont(figureFont(kNotePixels));
+    painter.setPen(QPen(theme.faintText, 1, Qt::DashLine));
+    double labelledUpTo = area.left();
+    for (const Guide& guide : figure.guides) {
+        const QString label = toQString(guide.label);
+        const int width = painter.fontMetrics().horizontalAdvance(label) + 3;
+        if (guide.kind == Guide::Kind::Diagonal) {
+            painter.setRenderHint(QPainter::Antialiasing);
+            painter.drawLine(pixel(x.from, x.from), pixel(x.to, x.to));
+        } else if (guide.kind == Guide::Kind::Horizontal) {
+            const QLineF line(pixel(x.from, guide.value), pixel(x.to, guide.value));
+            painter.drawLine(line);
+            const bool fitsAbove = line.y1() - kNotePixels > area.top();
+            painter.drawText(line.p2() + QPointF(-width, fitsAbove ? -2 : kNotePixels + 1), label);
+        } else {
+            const QLineF line = vertical(guide.value);
+            painter.drawLine(line);
+            if (line.x1() < labelledUpTo) continue;
+            painter.drawText(line.p1() + QPointF(3, kNotePixels), label);
+            labelledUpTo = line.x1() + width;
+        }
+    }
+}
+
+void PlotNotes::paintPlayhead(QPainter& painter, double at, bool veilFuture) const {
+    const QLineF line = vertical(at);
+    if (veilFuture)
+        painter.fillRect(QRectF(line.p1(), area.bottomRight()), withAlpha(theme.surface, 225));
+    painter.setPen(QPen(theme.text, 1));
+    painter.drawLine(line);
+}
+
+void PlotNotes::paintCursor(QPainter& painter, double at) const {
+    painter.setPen(QPen(theme.accent, 1));
+    painter.drawLine(vertical(at));
+}
+
+}  // namespace digestwin

@@ -1,0 +1,82 @@
+#include "ui/figures/plot_ranges.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace digestwin {
+namespace {
+
+class Extent {
+public:
+    /// A missing value fails both comparisons.
+    void add(double value) {
+        if (value < lowest_) lowest_ = value;
+        if (value > highest_) highest_ = value;
+    }
+
+    /// Never so narrow that it would magnify rounding into a curve.
+    [[nodiscard]] Span padded(double share) const {
+        if (lowest_ > highest_) return {0, 1};
+        const double size = std::max({std::abs(lowest_), std::abs(highest_), 1e-9});
+        const double width = highest_ - lowest_;
+        const double margin = width < 1e-4 * size ? 0.05 * size : share * width;
+        return {lowest_ - margin, highest_ + margin};
+    }
+
+private:
+    double lowest_ = std::numeric_limits<double>::infinity();
+    double highest_ = -std::numeric_limits<double>::infinity();
+};
+
+}  // namespace
+
+bool isParity(const Figure& figure) {
+    return std::ranges::count(figure.guides, Guide::Kind::Diagonal, &Guide::kind) > 0;
+}
+
+Span wholeXSpan(const Figure& figure) {
+    Extent extent;
+    double margin = 0;
+    for (const Series& series : figure.series) {
+        if (series.x.empty()) continue;
+        if (series.mark == Mark::Line) {
+            extent.add(series.x.front());
+            extent.add(series.x.back());
+            continue;
+        }
+        margin = series.mark == Mark::Bars ? 1.0 / static_cast<double>(series.x.size()) : 0.03;
+        for (const double x : series.x) extent.add(x);
+        if (!isParity(figure)) continue;
+        for (const double y : series.y) extent.add(y);
+    }
+    return extent.padded(margin);
+}
+
+Span ySpanWithin(const Figure& figure, Span x, bool fromZero) {
+    if (isParity(figure)) return x;
+    Extent extent;
+
+    for (const Series& series : figure.series) {
+        for (std::size_t i = 0; i < series.x.size(); ++i) {
+            if (series.x[i] >= x.from && series.x[i] <= x.to) extent.add(series.y[i]);
+        }
+    }
+    // The first level shows how much room there is before it is reached.
+    const auto level = std::ranges::find(figure.guides, Guide::Kind::Horizontal, &Guide::kind);
+    if (level != figure.guides.end()) extent.add(level->value);
+    if (!fromZero) return extent.padded(0.1);
+    // The room above is for a curve to rise into while a slider holds the axes.
+    extent.add(0);
+    const double top = extent.padded(0.2).to;
+    return {-0.01 * top, top};
+}
+
+Span keptWithin(Span wanted, Span whole) {
+    const double most = whole.to - whole.from;
+    const double width = std::clamp(wanted.to - wanted.from, most * 1e-4, most);
+    const double from = std::max(whole.from, std::min(wanted.from, whole.to - width));
+    return {from, from + width};
+}
+
+}  // namespace digestwin

@@ -1,0 +1,83 @@
+#include "ui/figures/readout.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <QPainter>
+
+#include "core/qt_text.h"
+#include "core/table.h"
+#include "core/text.h"
+
+namespace digestwin {
+namespace {
+
+constexpr int kSwatch = 11;
+constexpr int kGap = 8;
+
+/// Lines have their points at whole days or rounds.
+double valueAt(const Series& series, double x) {
+    const auto found = std::ranges::lower_bound(series.x, x);
+    return found != series.x.end() && *found == x ? series.y[found - series.x.begin()] : kMissing;
+}
+
+}  // namespace
+
+Readout::Readout() {
+    setObjectName("readout");
+    setFont(figureFont(11));
+    setFixedHeight(fontMetrics().height());
+}
+
+void Readout::present(const Figure& figure, std::optional<double> x) {
+    entries_.clear();
+    position_.clear();
+    for (const Series& series : figure.series) {
+        if (series.mark != Mark::Line || series.reference) continue;
+        entries_.push_back(
+            {series.colour, toQString(series.name),
+             x ? toQString(formatNumber(valueAt(series, std::round(*x)), 3)) : QString()});
+    }
+    if (x && !entries_.empty()) {
+        position_ = toQString(figure.x.dates ? formatDay(qRound(*x), Calendar::Dates)
+                                             : formatQuantity(std::round(*x), figure.x.unit));
+    }
+    QStringList spoken{position_};
+    for (const Entry& entry : entries_) spoken << entry.name + " " + entry.value;
+    setAccessibleName(spoken.join(", "));
+    update();
+}
+
+void Readout::paintEvent(QPaintEvent* /*event*/) {
+    const Theme& theme = Theme::current();
+    const auto widthOf = [this](const QString& text) {
+        return fontMetrics().horizontalAdvance(text);
+    };
+    // Where the row is too narrow, "Tank 2" becomes "2", and then only its colour.
+    QStringList texts;
+    for (const int words : {0, -1, 99}) {
+        texts.clear();
+        int needed = widthOf(position_);
+        for (const Entry& entry : entries_) {
+            const QString name = entry.name.section(' ', words);
+            texts << (name.isEmpty() || entry.value.isEmpty() ? name + entry.value
+                                                              : name + ": " + entry.value);
+            needed += kSwatch + widthOf(texts.back()) + kGap;
+        }
+        if (needed <= width()) break;
+    }
+
+    QPainter painter(this);
+    painter.setPen(theme.faintText);
+    painter.drawText(rect(), Qt::AlignRight | Qt::AlignVCenter, position_);
+    painter.setPen(theme.text);
+    int left = 0;
+    for (int i = 0; i < texts.size(); ++i) {
+        painter.fillRect(left, height() / 2 - 1, kSwatch - 3, 3,
+                         theme.ofSeries(entries_[i].colour));
+        painter.drawText(rect().adjusted(left + kSwatch, 0, 0, 0), Qt::AlignVCenter, texts[i]);
+        left += kSwatch + widthOf(texts[i]) + kGap;
+    }
+}
+
+}  // namespace digestwin

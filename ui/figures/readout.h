@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/figures/figure_view.h"
+
+namespace digestwin {
+
+/// The legend of a figure's lines, in one row, with their values at the cursor.
+class Readout : public QWidget {
+public:
+    Readout();
+
+    void present(const Figure& figure, std::optional<double> x);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Entry {
+        int colour = 0;
+        QString name;
+        QString value;
+    };
+
+    QString position_;
+    std::vector<Entry> entries_;
+};
+
+}  // namespace digestwin

@@ -1,0 +1,178 @@
+#include "ui/train/log_form.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPushButton>
+#include <QToolButton>
+
+#include "core/error.h"
+#include "core/qt_text.h"
+#include "studies/forecast.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/parameter_panel.h"
+
+namespace digestwin {
+namespace {
+
+QListWidget* makeCheckList(const QString& name, int rows) {
+    auto* list = new QListWidget;
+    setName(*list, name);
+    list->setFixedHeight(rows * (list->fontMetrics().height() + 4) + 4);
+    list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return list;
+}
+
+void fillCheckList(QListWidget& list, const QStringList& names) {
+    list.clear();
+    list.addItems(names);
+    for (int row = 0; row < list.count(); ++row) list.item(row)->setCheckState(Qt::Unchecked);
+}
+
+std::vector<std::string> checkedIn(const QListWidget& list) {
+    std::vector<std::string> names;
+    for (int row = 0; row < list.count(); ++row) {
+        if (list.item(row)->checkState() == Qt::Checked)
+            names.push_back(list.item(row)->text().toStdString());
+    }
+    return names;
+}
+
+std::string chosenIn(const QComboBox& choice, std::string_view what) {
+    if (choice.currentIndex() < 0) throw InputError("Choose {}.", what);
+    return choice.currentText().toStdString();
+}
+
+}  // namespace
+
+LogForm::LogForm()
+    : target_(makeChoice(tr("Target"))),
+      gas_(makeChoice(tr("Gas kind"), {tr("Methane"), tr("Total biogas")})),
+      unit_(new QLineEdit),
+      feeds_(makeCheckList(tr("Feed columns"), 5)),
+      inputs_(makeCheckList(tr("Other inputs"), 3)),
+      feedPlan_(new QCheckBox(tr("The feed plan is known"))),
+      digesterLayout_(new QVBoxLayout),
+      testFrom_(new QLineEdit),
+      model_(makeChoice(tr("Model"), {tr("Best on validation")})),
+      settings_(new SettingsPanel(ParameterSet(forecastParameters()))) {
+    target_->setPlaceholderText(tr("Choose a column"));
+    gas_->setPlaceholderText(tr("Choose"));
+    setName(*unit_, tr("Unit"));
+    unit_->setPlaceholderText(tr("not stated"));
+    setName(*feedPlan_, feedPlan_->text());
+    feedPlan_->setToolTip(tr("Let the forecast use the feed up to the day that it is for"));
+    setName(*testFrom_, tr("Test from"));
+    for (const std::string& model : forecastModels())
+        model_->addItem(toQString(model), toQString(model));
+    QPushButton* add = makeButton(tr("Add a digester"));
+
+    QFormLayout* form = makeForm(this);
+    form->addRow(tr("Target"), target_);
+    form->addRow(tr("Gas kind"), gas_);
+    form->addRow(tr("Unit"), unit_);
+    form->addRow(tr("Feed"), feeds_);
+    form->addRow({}, feedPlan_);
+    form->addRow(tr("Other inputs"), inputs_);
+    form->addRow(tr("Test from"), testFrom_);
+    form->addRow(tr("Model"), model_);
+    form->addRow(makeLabel(tr("Each digester's VFA and alkalinity"), "section"));
+    form->addRow(digesterLayout_);
+    form->addRow(add);
+    form->addRow(settings_);
+
+    connect(target_, &QComboBox::currentIndexChanged, this, &LogForm::followTarget);
+    connect(add, &QPushButton::clicked, this, [this] { addDigester({}); });
+    for (const QComboBox* choice : {target_, gas_, model_}) {
+        connect(choice, &QComboBox::currentIndexChanged, this, &LogForm::changed);
+    }
+    for (const QLineEdit* field : {unit_, testFrom_})
+        connect(field, &QLineEdit::textEdited, this, &LogForm::changed);
+    for (const QListWidget* list : {feeds_, inputs_})
+        connect(list, &QListWidget::itemChanged, this, &LogForm::changed);
+    connect(feedPlan_, &QCheckBox::toggled, this, &LogForm::changed);
+    connect(settings_, &SettingsPanel::changed, this, &LogForm::changed);
+}
+
+void LogForm::setLog(std::shared_ptr<const InputFile> log) {
+    log_ = std::move(log);
+    const Table& table = log_->table;
+    testFrom_->setPlaceholderText(table.calendar == Calendar::Dates
+                                      ? tr("YYYY-MM-DD, or last fifth")
+                                      : tr("A day, or last fifth"));
+    QStringList columns;
+    for (const Column& column : table.columns) columns << toQString(column.name);
+    // A newer copy of the same log keeps the user's choices.
+    if (std::exchange(columns_, columns) == columns) return;
+
+    const QSignalBlocker blocker(this);
+    testFrom_->clear();
+    target_->clear();
+    target_->addItems(columns_);
+    const auto gas = std::ranges::find_if(
+        table.columns, [](const Column& c) { return gasKindOf(c.name).has_value(); });
+    target_->setCurrentIndex(
+        gas == table.columns.end() ? -1 : static_cast<int>(gas - table.columns.begin()));
+    followTarget();
+    fillCheckList(*feeds_, columns_);
+    fillCheckList(*inputs_, columns_);
+    for (const DigesterRow& row : std::exchange(digesters_, {})) delete row.widget;
+    for (const DigesterColumns& digester : proposeDigesters(table)) addDigester(digester);
+}
+
+void LogForm::followTarget() {
+    const Column* column = log_->table.find(target_->currentText().toStdString());
+    const auto gas = column != nullptr ? gasKindOf(column->name) : std::nullopt;
+    gas_->setCurrentIndex(gas ? static_cast<int>(*gas) : -1);
+    unit_->setText(column != nullptr ? toQString(column->unit) : QString());
+    unit_->setEnabled(unit_->text().isEmpty());
+}
+
+void LogForm::addDigester(const DigesterColumns& columns) {
+    const DigesterRow row{new QWidget, makeChoice(tr("VFA"), columns_),
+                          makeChoice(tr("Alkalinity"), columns_)};
+    QToolButton* remove = makeIconButton(tr("Remove digester"), "remove");
+    auto* layout = new QHBoxLayout(row.widget);
+    layout->setContentsMargins({});
+    for (const auto& [choice, name] :
+         {std::pair(row.vfa, columns.vfa), std::pair(row.alkalinity, columns.alkalinity)}) {
+        choice->setPlaceholderText(choice->objectName());
+        choice->setCurrentIndex(choice->findText(toQString(name)));
+        connect(choice, &QComboBox::currentIndexChanged, this, &LogForm::changed);
+        layout->addWidget(choice, 1);
+    }
+    layout->addWidget(remove);
+    connect(remove, &QToolButton::clicked, this, [this, widget = row.widget] {
+        std::erase_if(digesters_, [&](const DigesterRow& other) { return other.widget == widget; });
+        widget->deleteLater();
+        Q_EMIT changed();
+    });
+    digesterLayout_->addWidget(row.widget);
+    digesters_.push_back(row);
+    Q_EMIT changed();
+}
+
+ForecastOptions LogForm::options() const {
+    ForecastOptions options{
+        .log = *log_,
+        .target = chosenIn(*target_, "the target: the column of gas to forecast"),
+        .unit = unit_->text().trimmed().toStdString(),
+        .feeds = checkedIn(*feeds_),
+        .inputs = checkedIn(*inputs_),
+        .feedPlanKnown = feedPlan_->isChecked(),
+        .testFrom = testFrom_->text().trimmed().toStdString(),
+        .model = model_->currentData().toString().toStdString(),
+        .settings = settings_->values()};
+    chosenIn(*gas_, "the gas kind: whether the target is methane or total biogas");
+    options.gas = static_cast<GasKind>(gas_->currentIndex());
+    for (const DigesterRow& row : digesters_) {
+        options.digesters.push_back(
+            {chosenIn(*row.vfa, "each digester's VFA column"),
+             chosenIn(*row.alkalinity, "each digester's alkalinity column")});
+    }
+    return options;
+}
+
+}  // namespace digestwin

@@ -1,0 +1,113 @@
+#include "ui/train/train_form.h"
+
+#include <QFormLayout>
+
+#include "core/files.h"
+#include "core/qt_text.h"
+#include "core/text.h"
+#include "ui/train/file_picker.h"
+#include "ui/train/log_form.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/parameter_panel.h"
+
+namespace digestwin {
+namespace {
+
+enum Source : std::uint8_t { TwinSource, PublishedSource, FileSource };
+
+QString describe(const InputFile& file) {
+    const Table& table = file.table;
+    return QObject::tr("%1 days, from %2 to %3%4. %5")
+        .arg(QString::number(table.days.size()),
+             toQString(formatDay(table.days.front(), table.calendar)),
+             toQString(formatDay(table.days.back(), table.calendar)),
+             table.synthetic ? QObject::tr(", synthetic") : QString(),
+             toQString(joined(file.notes, " ")).left(500));
+}
+
+}  // namespace
+
+TrainForm::TrainForm(const Document& document)
+    : document_(document),
+      source_(makeChoice(
+          tr("Data"), {tr("The twin's scenario (synthetic)"), tr("The swine farm (synthetic)")})),
+      about_(new Message("About the data")),
+      surrogateForm_(new QWidget),
+      recipe_(makeChoice(tr("Recipe"))),
+      settings_(new SettingsPanel(recipes().front().settings)),
+      logForm_(new LogForm) {
+    for (const Recipe& recipe : recipes()) recipe_->addItem(toQString(recipe.name));
+    auto* aboutRecipe = new Message("About the recipe");
+    aboutRecipe->showNote(toQString(recipes().front().description));
+    QFormLayout* surrogate = makeForm(surrogateForm_);
+    surrogate->addRow(tr("Recipe"), recipe_);
+    surrogate->addRow(aboutRecipe);
+    surrogate->addRow(settings_);
+
+    auto* picker = new FilePicker;
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(makeLabel(tr("Data"), "heading"));
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{source_, about_, picker, surrogateForm_, logForm_}) {
+        layout->addWidget(widget);
+    }
+    layout->addStretch();
+
+    connect(picker, &FilePicker::opened, this, &TrainForm::useFile);
+    connect(source_, &QComboBox::currentIndexChanged, this, &TrainForm::showSource);
+    connect(recipe_, &QComboBox::currentIndexChanged, this, [this, aboutRecipe](int index) {
+        aboutRecipe->showNote(toQString(recipes().at(index).description));
+        settings_->setDefaults(recipes().at(index).settings);
+    });
+    connect(settings_, &SettingsPanel::changed, this, &TrainForm::changed);
+    connect(logForm_, &LogForm::changed, this, &TrainForm::changed);
+    connect(&document, &Document::changed, this, [this] {
+        if (source_->currentIndex() == TwinSource) showSource();
+    });
+    showSource();
+}
+
+bool TrainForm::forecasting() const {
+    return source_->currentIndex() == FileSource && !isSimulatedRun(file_->table);
+}
+
+void TrainForm::useFile(std::shared_ptr<const InputFile> file) {
+    file_ = std::move(file);
+    if (!isSimulatedRun(file_->table)) logForm_->setLog(file_);
+    if (source_->count() == FileSource) source_->addItem({});
+    source_->setItemText(FileSource, toQString(fileName(file_->path)));
+    source_->setCurrentIndex(FileSource);
+    showSource();
+}
+
+void TrainForm::showSource() {
+    const int source = source_->currentIndex();
+    if (source == FileSource) {
+        about_->showNote(describe(*file_));
+    } else {
+        about_->showNote(source == TwinSource
+                             ? tr("The Twin page's scenario, run for the recipe's days.")
+                             : tr("The published datasets, from the swine-farm preset."));
+    }
+    const bool fromFile =
+        source == FileSource || (source == TwinSource && document_.scenario().recordedFeed);
+    settings_->lock("days", fromFile ? tr("The days come from the file.") : QString());
+    surrogateForm_->setVisible(!forecasting());
+    logForm_->setVisible(forecasting());
+    Q_EMIT changed();
+}
+
+TrainingRequest TrainForm::request() const {
+    if (forecasting()) return logForm_->options();
+    SurrogateOptions options{.recipe = recipes().at(recipe_->currentIndex())};
+    options.recipe.settings = settings_->values();
+    if (source_->currentIndex() == TwinSource) {
+        options.data = document_.scenario();
+        options.seed = document_.scenario().seed;
+    } else if (source_->currentIndex() == FileSource) {
+        options.data = *file_;
+    }
+    return options;
+}
+
+}  // namespace digestwin

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+
+#include "ui/job.h"
+#include "ui/train/train_form.h"
+
+class QProgressBar;
+class QPushButton;
+class QStackedWidget;
+
+namespace digestwin {
+
+class FigurePanel;
+class ResultView;
+
+/// Runs a surrogate or a forecast study. While it trains, the page shows the loss curve; a run that
+/// is cancelled or fails leaves the last result as it was.
+class TrainPage : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TrainPage(const Document& document);
+
+    /// Null until a model has been trained.
+    [[nodiscard]] const std::shared_ptr<const TrainingResult>& result() const { return result_; }
+
+private:
+    QWidget* makeEmptyView();
+    void train();
+    void start(TrainingRequest request);
+    Monitor monitorFor(const Job::Link& link);
+    void accept(std::shared_ptr<const TrainingResult> result);
+    void showState();
+
+    std::shared_ptr<const TrainingResult> result_;
+    int formVersion_ = 0;    ///< Counts the changes to the form,
+    int runVersion_ = 0;     ///< and these are its values when the last run began,
+    int resultVersion_ = 0;  ///< and when the run that gave the result did.
+    bool previewing_ = false;
+    std::vector<Loss> losses_;
+    std::string lossUnit_;
+    bool lossSynthetic_ = false;
+    QTimer lossTimer_;
+
+    TrainForm* form_;
+    QPushButton* train_;
+    QPushButton* cancel_;
+    QProgressBar* progress_;
+    Message* message_;
+    Message* stale_;
+    QStackedWidget* views_;
+    QWidget* emptyView_;
+    FigurePanel* lossView_;
+    ResultView* resultView_;
+    Job job_;
+};
+
+}  // namespace digestwin

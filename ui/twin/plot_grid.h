@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QWidget>
+
+#include "studies/simulation_figures.h"
+
+class QComboBox;
+
+namespace digestwin {
+
+class FigurePanel;
+
+/// Six linked plots of a run. The heading of each chooses its quantity.
+class PlotGrid : public QWidget {
+public:
+    PlotGrid();
+
+    void present(std::shared_ptr<const SimulationResult> result,
+                 std::shared_ptr<const SimulationResult> pinned, bool difference);
+    void setPlayhead(int day, bool playing);
+    void holdAxes(bool held);
+
+    /// Pans a zoomed view until it shows the day.
+    void bringIntoView(int day);
+
+private:
+    struct Plot {
+        QComboBox* choice;
+        FigurePanel* panel;
+    };
+
+    void offerQuantities();
+    void redraw(const Plot& plot) const;
+
+    std::vector<Plot> plots_;
+    std::shared_ptr<const SimulationResult> result_;
+    std::shared_ptr<const SimulationResult> pinned_;
+    bool difference_ = false;
+};
+
+}  // namespace digestwin

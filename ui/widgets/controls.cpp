@@ -1,0 +1,111 @@
+#include "ui/widgets/controls.h"
+
+#include <QFormLayout>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QToolButton>
+
+#include "core/error.h"
+
+namespace digestwin {
+
+Message::Message(const QString& name) {
+    setObjectName(name);
+    setTextFormat(Qt::PlainText);
+    setTextInteractionFlags(Qt::TextSelectableByMouse);
+    setWordWrap(true);
+    // A long path must not widen the column that holds it.
+    QSizePolicy policy = sizePolicy();
+    policy.setHorizontalPolicy(QSizePolicy::Ignored);
+    setSizePolicy(policy);
+    hide();
+}
+
+void Message::showError(const QString& text) {
+    showNote(text);
+    setForegroundRole(QPalette::BrightText);
+}
+
+void Message::showNote(const QString& text) {
+    setForegroundRole(QPalette::PlaceholderText);
+    setText(text);
+    setVisible(!text.isEmpty());
+}
+
+bool Message::attempt(const std::function<void()>& action) {
+    try {
+        dismiss();
+        action();
+        return true;
+    } catch (const InputError& error) {
+        showError(QString::fromUtf8(error.what()));
+        return false;
+    }
+}
+
+void setName(QWidget& widget, const QString& name) {
+    widget.setObjectName(name);
+    widget.setAccessibleName(name);
+}
+
+QLabel* makeLabel(const QString& text, const char* role) {
+    auto* label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    label->setProperty("role", role);
+    return label;
+}
+
+QComboBox* makeChoice(const QString& name, const QStringList& items) {
+    auto* choice = new Unwheeled<QComboBox>;
+    setName(*choice, name);
+    choice->setFocusPolicy(Qt::StrongFocus);
+    choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    choice->setMinimumContentsLength(6);
+    choice->addItems(items);
+    return choice;
+}
+
+QPushButton* makeButton(const QString& name, const char* role) {
+    auto* button = new QPushButton(name);
+    setName(*button, name);
+    button->setProperty("role", role);
+    return button;
+}
+
+QToolButton* makeIconButton(const QString& name, const QString& icon) {
+    auto* button = new QToolButton;
+    setName(*button, name);
+    button->setToolTip(name);
+    button->setIcon(iconNamed(icon));
+    button->setIconSize({14, 14});
+    button->setAutoRaise(true);
+    return button;
+}
+
+QFormLayout* makeForm(QWidget* parent) {
+    auto* form = new QFormLayout(parent);
+    form->setContentsMargins({});
+    form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    return form;
+}
+
+QScrollArea* makeSidebar(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setFixedWidth(area->fontMetrics().horizontalAdvance('0') * 44);
+    return area;
+}
+
+QIcon iconNamed(const QString& name) {
+    return QIcon(":/icons/" + name + ".svg");
+}
+
+QString plainToolTip(const QString& text) {
+    return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+}  // namespace digestwin

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <QStringList>
+
+class QWidget;
+
+// They return at once, and call back only if the user chooses a file. A filter is written as
+// "PNG image (*.png)".
+namespace digestwin {
+
+using FileChosen = std::function<void(const std::string& path)>;
+
+void askToOpen(QWidget* parent, const QString& title, const QStringList& filters,
+               FileChosen chosen);
+
+/// A name without a suffix gets that of the chosen filter. If `save` throws InputError, the user
+/// is shown why.
+void askToSave(QWidget* parent, const QString& title, const QStringList& filters,
+               const QString& name, FileChosen save);
+
+void showFailure(QWidget* parent, const QString& title, const QString& message);
+
+}  // namespace digestwin

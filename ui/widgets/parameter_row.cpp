@@ -1,0 +1,127 @@
+#include "ui/widgets/parameter_row.h"
+
+#include <cmath>
+
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QSlider>
+#include <QToolButton>
+
+#include "core/qt_text.h"
+#include "core/text.h"
+#include "ui/widgets/controls.h"
+
+namespace digestwin {
+namespace {
+
+constexpr int kSliderSteps = 1000;
+
+QString typeset(const std::string& symbol) {
+    const QStringList parts = toQString(symbol).toHtmlEscaped().split('_');
+    return parts.size() == 1 ? parts.front() : parts.front() + "<sub>" + parts.back() + "</sub>";
+}
+
+QString describe(const Parameter& parameter) {
+    QString text = toQString(parameter.key + ": " + parameter.help + ".\nFrom " +
+                             formatNumber(parameter.minimum) + " to " +
+                             formatQuantity(parameter.maximum, parameter.unit) + ".");
+    if (!parameter.source.empty())
+        text += "\nSource of the default: " + toQString(parameter.source) + ".";
+    return text;
+}
+
+}  // namespace
+
+ParameterRow::ParameterRow(const Parameter& parameter, ParameterEdit edit)
+    : parameter_(parameter),
+      edit_(std::move(edit)),
+      slider_(new Unwheeled<QSlider>(Qt::Horizontal)),
+      field_(new QLineEdit),
+      reset_(makeIconButton(tr("Reset %1").arg(toQString(parameter.key)), "reset")),
+      message_(new Message(toQString(parameter.key) + " message")) {
+    const int digit = fontMetrics().horizontalAdvance('0');
+    auto* symbol = new QLabel(typeset(parameter.symbol));
+    symbol->setTextFormat(Qt::RichText);
+    symbol->setFixedWidth(digit * 9 + 4);
+    QLabel* unit = makeLabel(toQString(typesetUnit(parameter.unit)));
+    unit->setForegroundRole(QPalette::PlaceholderText);
+    unit->setFixedWidth(unit->fontMetrics().horizontalAdvance("mmol/L") + 2);
+
+    setName(*slider_, toQString(parameter.key) + " slider");
+    slider_->setRange(0, kSliderSteps);
+    slider_->setSingleStep(kSliderSteps / 100);
+    slider_->setPageStep(kSliderSteps / 10);
+    setName(*field_, toQString(parameter.key));
+    field_->setAlignment(Qt::AlignRight);
+    field_->setFixedWidth(digit * 8 + 4);
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins({});
+    layout->setHorizontalSpacing(4);
+    layout->setVerticalSpacing(0);
+    int column = 0;
+    for (QWidget* widget : std::initializer_list<QWidget*>{symbol, slider_, field_, unit, reset_}) {
+        layout->addWidget(widget, 0, column++);
+    }
+    layout->addWidget(message_, 1, 0, 1, column);
+
+    connect(slider_, &QSlider::valueChanged, this, [this](int position) {
+        submit([&] {
+            const double exact = static_cast<double>(position) / kSliderSteps;
+            const double value = parameter_.valueAt(exact);
+            // A key press moves a whole number by at least one.
+            if (value != state_.value || !parameter_.whole || slider_->isSliderDown()) return value;
+            return std::clamp(value + std::copysign(1.0, exact - parameter_.positionOf(value)),
+                              parameter_.minimum, parameter_.maximum);
+        });
+    });
+    connect(slider_, &QSlider::sliderPressed, this, [this] { Q_EMIT draggingChanged(true); });
+    connect(slider_, &QSlider::sliderReleased, this, [this] {
+        dragHasEdited_ = false;
+        showState();
+        Q_EMIT draggingChanged(false);
+    });
+    connect(field_, &QLineEdit::editingFinished, this, [this] {
+        // The field shows a rounded value, which leaving it untouched must not store.
+        if (!field_->isModified()) return;
+        field_->setModified(false);
+        submit([this] { return parseTypedNumber(field_->text().toStdString(), parameter_.key); });
+    });
+    connect(reset_, &QToolButton::clicked, this,
+            [this] { submit([this] { return state_.resetValue; }); });
+}
+
+void ParameterRow::setState(const ParameterState& state) {
+    if (state == state_) return;
+    state_ = state;
+    message_->showNote(state.remark);
+    setEnabled(state.lockedBecause.isEmpty());
+    setToolTip(
+        plainToolTip(describe(parameter_) + (isEnabled() ? "" : "\n" + state.lockedBecause)));
+    showState();
+}
+
+void ParameterRow::submit(const std::function<double()>& wanted) {
+    const bool accepted = message_->attempt([&] {
+        const double value = wanted();
+        parameter_.check(value);
+        if (value == state_.value) return;
+        edit_(parameter_.key, value, dragHasEdited_);
+        dragHasEdited_ = slider_->isSliderDown();
+    });
+    if (accepted) message_->showNote(state_.remark);
+    showState();
+}
+
+void ParameterRow::showState() {
+    if (!slider_->isSliderDown()) {
+        const QSignalBlocker blocker(slider_);
+        slider_->setValue(
+            static_cast<int>(std::lround(parameter_.positionOf(state_.value) * kSliderSteps)));
+    }
+    field_->setText(toQString(formatNumber(state_.value, 6)));
+    field_->setCursorPosition(0);
+    reset_->setEnabled(state_.value != state_.resetValue);
+}
+
+}  // namespace digestwin

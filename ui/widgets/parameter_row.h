@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+
+#include <QWidget>
+
+#include "core/parameter.h"
+
+class QLineEdit;
+class QSlider;
+class QToolButton;
+
+namespace digestwin {
+
+class Message;
+
+/// What a row shows.
+struct ParameterState {
+    double value = 0;
+    double resetValue = 0;
+    QString remark;
+    QString lockedBecause;  ///< Empty if it can be edited.
+
+    bool operator==(const ParameterState&) const = default;
+};
+
+/// Makes a change, or throws InputError. `continues` says that the same drag made the last one.
+using ParameterEdit = std::function<void(const std::string& key, double value, bool continues)>;
+
+/// A symbol, a slider, a number field, a unit and a reset, with any error just below them.
+class ParameterRow : public QWidget {
+    Q_OBJECT
+
+public:
+    ParameterRow(const Parameter& parameter, ParameterEdit edit);
+
+    [[nodiscard]] const Parameter& parameter() const { return parameter_; }
+
+    void setState(const ParameterState& state);
+
+Q_SIGNALS:
+    void draggingChanged(bool dragging);
+
+private:
+    void submit(const std::function<double()>& wanted);
+    void showState();
+
+    const Parameter& parameter_;
+    ParameterEdit edit_;
+    ParameterState state_{.value = -1};
+    bool dragHasEdited_ = false;
+    QSlider* slider_;
+    QLineEdit* field_;
+    QToolButton* reset_;
+    Message* message_;
+};
+
+}  // namespace digestwin

@@ -1,0 +1,109 @@
+#include "ui/widgets/text_table.h"
+
+#include <QHeaderView>
+#include <QPainter>
+
+#include "core/qt_text.h"
+#include "ui/widgets/controls.h"
+
+namespace digestwin {
+
+class TextTable::Model final : public QAbstractTableModel {
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    void setHeadings(const QStringList& headings) {
+        beginResetModel();
+        headings_ = headings;
+        rows_ = 0;
+        endResetModel();
+    }
+
+    void setRows(int count, std::function<Row(std::size_t)> rowAt) {
+        beginResetModel();
+        rows_ = count;
+        rowAt_ = std::move(rowAt);
+        cachedIndex_ = -1;
+        endResetModel();
+    }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : rows_;
+    }
+
+    [[nodiscard]] int columnCount(const QModelIndex& /*parent*/) const override {
+        return static_cast<int>(headings_.size());
+    }
+
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation,
+                                      int role) const override {
+        return role == Qt::DisplayRole && orientation == Qt::Horizontal ? headings_.value(section)
+                                                                        : QVariant();
+    }
+
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
+        if (index.row() != cachedIndex_) cached_ = rowAt_(cachedIndex_ = index.row());
+        if (role == Qt::DisplayRole) return toQString(cached_.cells.at(index.column()));
+        if (role == Qt::DecorationRole && index.column() == 0 && cached_.swatch.isValid()) {
+            return cached_.swatch;
+        }
+        if (role != Qt::FontRole || !cached_.bold) return {};
+        QFont bold;
+        bold.setBold(true);
+        return bold;
+    }
+
+private:
+    QStringList headings_;
+    int rows_ = 0;
+    std::function<Row(std::size_t)> rowAt_;
+    mutable Row cached_;
+    mutable int cachedIndex_ = -1;
+};
+
+TextTable::TextTable(const QString& name) : model_(new Model(this)) {
+    setName(*this, name);
+    QTableView::setModel(model_);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setTabKeyNavigation(false);
+    setShowGrid(false);
+    setWordWrap(false);
+    setIconSize({10, 10});
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(0);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setStretchLastSection(true);
+    for (const auto signal : {&QTableView::clicked, &QTableView::activated}) {
+        connect(this, signal, this,
+                [this](const QModelIndex& index) { Q_EMIT rowChosen(index.row()); });
+    }
+}
+
+void TextTable::setHeadings(const QStringList& headings, const std::vector<int>& widthsInDigits) {
+    model_->setHeadings(headings);
+    for (int column = 0; column < std::ssize(widthsInDigits); ++column) {
+        setColumnWidth(column, widthsInDigits[column] * fontMetrics().horizontalAdvance('0'));
+    }
+}
+
+void TextTable::setRows(std::size_t count, std::function<Row(std::size_t)> rowAt) {
+    if (count > 0 || model_->rowCount({}) > 0)
+        model_->setRows(static_cast<int>(count), std::move(rowAt));
+}
+
+void TextTable::setPlaceholder(const QString& text) {
+    if (std::exchange(placeholder_, text) != text) viewport()->update();
+}
+
+void TextTable::paintEvent(QPaintEvent* event) {
+    QTableView::paintEvent(event);
+    if (model_->rowCount({}) > 0) return;
+    QPainter painter(viewport());
+    painter.setPen(palette().color(QPalette::PlaceholderText));
+    painter.drawText(viewport()->rect(), Qt::AlignCenter, placeholder_);
+}
+
+}  // namespace digestwin
