@@ -32,7 +32,7 @@ std::vector<Episode> WashoutAudit::nextTank(const std::string& place,
                          .place = place,
                          .check = "Washout of " + population_,
                          .unit = "1/d",
-                         .thresholdName = "growth is below the dilution of"},
+                         .thresholdName = "growth must match"},
                         findings);
 }
 

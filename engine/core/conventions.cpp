@@ -14,26 +14,18 @@ StabilityLimits::StabilityLimits(const ParameterSet& parameters)
 }
 
 const ParameterTable& stabilityParameters() {
+    // clang-format off
     static const ParameterTable kTable{
-        {.key = "vfa_alk_warning",
-         .symbol = "Warning",
-         .group = "VFA/ALK thresholds",
-         .standard = 0.3,
-         .minimum = 0.01,
-         .maximum = 2,
-         .help = "VFA/ALK from which a tank is in Warning",
-         .source = "common practice",
+        {.key = "vfa_alk_warning", .symbol = "Warning", .group = "VFA/ALK thresholds",
+         .standard = 0.3, .minimum = 0.01, .maximum = 2,
+         .help = "VFA/ALK from which a tank is in Warning", .source = "common practice",
          .fixedForRun = true},
-        {.key = "vfa_alk_critical",
-         .symbol = "Critical",
-         .group = "VFA/ALK thresholds",
-         .standard = 0.5,
-         .minimum = 0.01,
-         .maximum = 2,
-         .help = "VFA/ALK above which a tank is Critical",
-         .source = "common practice",
+        {.key = "vfa_alk_critical", .symbol = "Critical", .group = "VFA/ALK thresholds",
+         .standard = 0.5, .minimum = 0.01, .maximum = 2,
+         .help = "VFA/ALK above which a tank is Critical", .source = "common practice",
          .fixedForRun = true},
     };
+    // clang-format on
     return kTable;
 }
 

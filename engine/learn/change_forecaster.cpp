@@ -6,49 +6,66 @@
 
 #include <fmt/format.h>
 
+#include "learn/lag_features.h"
+
 namespace digestwin {
 namespace {
 
 constexpr int kWeek = 7;
 constexpr int kMonth = 28;
 
-/// Calls emit(column, what, value) for each feature of the forecast from `view`.
-template <class Emit>
-void forEachFeature(const LogView& view, const Emit& emit) {
+/// What a feature shows: a column on one day, or something else of it.
+struct Feature {
+    std::string_view column;
+    std::string_view what;
+    int daysBeforeForecast = -1;
+
+    [[nodiscard]] std::string name() const {
+        if (daysBeforeForecast >= 0) return lagName(column, daysBeforeForecast);
+        return what.empty() ? std::string(column) : fmt::format("{}, {}", column, what);
+    }
+};
+
+/// Calls visit(feature, value) for each feature of the forecast from `view`.
+template <class Visit>
+void forEachFeature(const LogView& view, const Visit& visit) {
     const int origin = view.origin();
     const int ahead = origin + view.horizon();
+    const auto onRow = [&](const KnownSeries& series, int row, double level) {
+        visit(Feature{series.name(), {}, ahead - row}, series[row] - level);
+    };
 
     const KnownSeries target = view.target();
     const double last = target.latest();
     const int weeksBack = (view.horizon() + kWeek - 1) / kWeek;
-    emit(target.name(), "1 day before the origin", target[origin - 1] - last);
-    emit(target.name(), "2 days before the origin", target[origin - 2] - last);
-    emit(target.name(), "same weekday", target[ahead - kWeek * weeksBack] - last);
-    emit(target.name(), "7-day mean", target.mean(origin, kWeek) - last);
-    emit(target.name(), "28-day mean", target.mean(origin, kMonth) - last);
+    onRow(target, origin - 1, last);
+    onRow(target, origin - 2, last);
+    visit(Feature{target.name(), "same weekday"}, target[ahead - kWeek * weeksBack] - last);
+    visit(Feature{target.name(), "7-day mean"}, target.mean(origin, kWeek) - last);
+    visit(Feature{target.name(), "28-day mean"}, target.mean(origin, kMonth) - last);
 
     for (const KnownSeries& feed : view.feeds()) {
         const double usual = feed.mean(origin, kMonth);
-        emit(feed.name(), "at the origin", feed[origin] - usual);
-        emit(feed.name(), "1 day before the origin", feed[origin - 1] - usual);
-        emit(feed.name(), "7-day mean", feed.mean(origin, kWeek) - usual);
+        onRow(feed, origin, usual);
+        onRow(feed, origin - 1, usual);
+        visit(Feature{feed.name(), "7-day mean"}, feed.mean(origin, kWeek) - usual);
         if (!view.feedPlanKnown()) continue;
-        emit(feed.name(), "planned for the day", feed[ahead] - usual);
+        onRow(feed, ahead, usual);
         if (view.horizon() == 1) continue;
-        emit(feed.name(), "planned for the day before", feed[ahead - 1] - usual);
-        emit(feed.name(), "planned mean", feed.mean(ahead, view.horizon()) - usual);
+        onRow(feed, ahead - 1, usual);
+        visit(Feature{feed.name(), "planned mean"}, feed.mean(ahead, view.horizon()) - usual);
     }
     for (const KnownSeries& input : view.inputs()) {
-        emit(input.name(), "last known", input.latest(2 * kWeek) - input.mean(origin, kMonth));
+        visit(Feature{input.name(), "last known"},
+              input.latest(2 * kWeek) - input.mean(origin, kMonth));
     }
     for (int weekday = 0; weekday < kWeek; ++weekday) {
-        emit("Weekday", "", weekdayOf(view.forecastDay()) == weekday ? 1.0 : 0.0);
+        visit(Feature{"Weekday"}, weekdayOf(view.forecastDay()) == weekday ? 1.0 : 0.0);
     }
 }
 
 void appendFeatures(const LogView& view, std::vector<double>& values) {
-    forEachFeature(
-        view, [&](std::string_view, std::string_view, double value) { values.push_back(value); });
+    forEachFeature(view, [&](const Feature&, double value) { values.push_back(value); });
 }
 
 }  // namespace
@@ -84,9 +101,9 @@ ExplainedForecast ChangeForecaster::explain(const LogView& view) const {
     ExplainedForecast result = persistence_.explain(view);
     result.base += change.bases.front();
     auto value = change.values.begin();
-    forEachFeature(view, [&](std::string_view column, std::string_view what, double) {
+    forEachFeature(view, [&](const Feature& feature, double) {
         // The seven weekdays are one feature to a reader.
-        std::string name = what.empty() ? std::string(column) : fmt::format("{}, {}", column, what);
+        std::string name = feature.name();
         if (name != result.names.back()) {
             result.names.push_back(std::move(name));
             result.values.push_back(0);

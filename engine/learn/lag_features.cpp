@@ -28,8 +28,7 @@ Values product(Values a, const Values& b) {
 void addLags(LagFeatures& features, std::string_view name, const Values& values,
              const std::vector<int>& lags) {
     for (const int lag : lags) {
-        features.names.push_back(lag == 0 ? fmt::format("{}(t)", name)
-                                          : fmt::format("{}(t\u2212{})", name, lag));
+        features.names.push_back(lagName(name, lag));
         features.columns.push_back(shifted(values, lag));
     }
 }
@@ -47,6 +46,10 @@ void addFadingMean(LagFeatures& features, std::string_view name, Values values, 
 }
 
 }  // namespace
+
+std::string lagName(std::string_view series, int lag) {
+    return lag == 0 ? fmt::format("{}(t)", series) : fmt::format("{}(t\u2212{})", series, lag);
+}
 
 LagFeatures baseFeatures(const SurrogateSeries& series) {
     const std::vector lags{1, 5, 10, 15, 20, 25, 30};

@@ -20,6 +20,9 @@ struct LagFeatures {
     int longestLag = 0;  ///< The first day that has all of them.
 };
 
+/// As "Q_in(t−2)", where t is the day that is predicted.
+std::string lagName(std::string_view series, int lag);
+
 /// Equation 11: flow and substrate, today and at seven lags.
 LagFeatures baseFeatures(const SurrogateSeries& series);
 

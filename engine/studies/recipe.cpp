@@ -12,35 +12,19 @@ namespace {
 
 ParameterSet settingsWith(const std::map<std::string, double>& values) {
     static const ParameterTable kTable = [] {
-        ParameterTable table{{.key = "days",
-                              .symbol = "Days",
-                              .unit = "d",
-                              .group = "Data",
-                              .standard = 10000,
-                              .minimum = 200,
-                              .maximum = 100000,
-                              .scale = Scale::Log,
-                              .help = "Days to simulate",
-                              .whole = true},
-                             {.key = "dropped_days",
-                              .symbol = "Dropped",
-                              .unit = "d",
-                              .group = "Data",
-                              .standard = 100,
-                              .minimum = 0,
-                              .maximum = 1000,
-                              .help = "Days of start-up that are left out",
-                              .whole = true},
-                             {.key = "explained_days",
-                              .symbol = "SHAP days",
-                              .unit = "d",
-                              .group = "Data",
-                              .standard = 500,
-                              .minimum = 1,
-                              .maximum = 20000,
-                              .scale = Scale::Log,
-                              .help = "Test days, drawn at random, whose SHAP values are computed",
-                              .whole = true}};
+        // clang-format off
+        ParameterTable table{
+            {.key = "days", .symbol = "Days", .unit = "d", .group = "Dataset",
+             .standard = 10000, .minimum = 200, .maximum = 100000, .scale = Scale::Log,
+             .help = "Days to simulate", .whole = true},
+            {.key = "dropped_days", .symbol = "Dropped", .unit = "d", .group = "Dataset",
+             .standard = 100, .minimum = 0, .maximum = 1000,
+             .help = "Days of start-up that are left out", .whole = true},
+            {.key = "explained_days", .symbol = "SHAP days", .unit = "d", .group = "Dataset",
+             .standard = 500, .minimum = 1, .maximum = 20000, .scale = Scale::Log,
+             .help = "Test days, drawn at random, whose SHAP values are computed", .whole = true},
+        };
+        // clang-format on
         std::ranges::copy(boostingParameters(), std::back_inserter(table));
         return table;
     }();

@@ -87,6 +87,22 @@ Dataset datasetOf(const Table& table, const Recipe& recipe) {
     return dataset;
 }
 
+/// Scores on a flat line would be ratios of rounding errors.
+void requireVariation(std::span<const double> methane) {
+    constexpr double kTraceNlPerDay = 1e-3;
+    const auto [least, most] = std::ranges::minmax(methane);
+    if (most < kTraceNlPerDay) {
+        throw InputError(
+            "The digester makes no methane on the test days, so there is nothing to predict. It "
+            "has washed out or has no feed: choose a scenario that keeps it working.");
+    }
+    if (most - least < 1e-6 * most) {
+        throw InputError(
+            "Methane is constant on the test days, so there is nothing to predict. Choose a random "
+            "feed.");
+    }
+}
+
 std::unique_ptr<Regressor> regressorFor(const SurrogateOptions& options) {
     auto trees = std::make_unique<BoostedTrees>(
         options.recipe.settings, RandomStream(options.seed, "surrogate trees"), threadBudget());
@@ -109,10 +125,6 @@ void scoreAndDecide(TrainingResult& result) {
         own.rmse < baseline.rmse ? "beats persistence"
                                  : "does not beat persistence, and is not promoted,",
         days, formatNumber(own.rmse), formatQuantity(baseline.rmse, result.unit));
-    if (std::isnan(own.r2)) {
-        result.notes.emplace_back(
-            "Methane is constant on the test days, so these scores say nothing.");
-    }
 }
 
 /// In batches that take a fraction of a second, so that Cancel is heard.
@@ -174,6 +186,7 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
     const std::size_t split = all.size() * 4 / 5;
     const Samples training = all.slice(0, split);
     const Samples test = all.slice(split, all.size());
+    requireVariation(test.targets);
     const std::unique_ptr<Regressor> regressor = regressorFor(options);
     regressor->fit(training, recordingLosses(monitor, result.losses));
 

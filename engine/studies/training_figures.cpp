@@ -30,7 +30,8 @@ Figure shapFigure(const TrainingResult& result) {
         .y = {"Mean |SHAP|", result.unit},
         .series = {{.name = result.model, .mark = Mark::Bars}}};
     for (const auto& [feature, size] : result.explanation.ranking()) {
-        if (figure.categories.size() == kMostBars) break;
+        if (figure.categories.size() == kMostBars || (size == 0 && !figure.categories.empty()))
+            break;
         figure.categories.push_back(feature);
         figure.series.front().y.push_back(size);
     }

@@ -69,13 +69,13 @@ std::vector<std::vector<std::string>> TrainingResult::scoreRows() const {
     if (validated) rows.front().emplace_back("Validation RMSE");
     for (const ModelScore& score : scores) {
         const Metrics& test = score.test;
-        rows.push_back(
-            {score.model,
-             std::isnan(test.r2) ? formatNumber(test.r2)
-                                 : fmt::format("{:.{}f}", test.r2, test.r2 > 0.999 ? 5 : 3),
-             formatNumber(test.rmse), formatNumber(test.mae), formatNumber(test.mapePercent, 3),
-             fmt::format("{} ± {}", formatNumber(meanOf(score.foldRmse), 3),
-                         formatNumber(deviationOf(score.foldRmse), 2))});
+        rows.push_back({score.model,
+                        test.r2 > -10 ? fmt::format("{:.{}f}", test.r2, test.r2 > 0.999 ? 5 : 3)
+                                      : formatNumber(test.r2, 3),
+                        formatNumber(test.rmse), formatNumber(test.mae),
+                        formatNumber(test.mapePercent, 3),
+                        fmt::format("{} ± {}", formatNumber(meanOf(score.foldRmse), 3),
+                                    formatNumber(deviationOf(score.foldRmse), 2))});
         if (validated) rows.back().push_back(formatNumber(score.validationRmse));
     }
     return rows;

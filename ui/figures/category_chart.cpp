@@ -29,7 +29,7 @@ public:
         QChart* chart = view_->chart();
         chart->legend()->hide();
         chart->layout()->setContentsMargins(0, 0, 0, 0);
-        chart->setMargins(dress == Dress::Printed ? QMargins(8, 8, 16, 8) : QMargins(0, 0, 6, 0));
+
         chart->setBackgroundRoundness(0);
     }
 
@@ -67,10 +67,12 @@ public:
         values->setRange(0, largest > 0 ? largest : 1);
         values->setTickCount(4);
         values->applyNiceNumbers();
+        fitLabels(width());
     }
 
     void paintOn(QPaintDevice& device, QSize size) override {
         const QRectF page({}, QSizeF(size));
+        fitLabels(size.width());
         view_->chart()->setGeometry(page);
         view_->chart()->layout()->activate();
         QPainter painter(&device);
@@ -78,16 +80,28 @@ public:
         view_->scene()->render(&painter, page, page);
     }
 
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { fitLabels(width()); }
+
 private:
+    /// Qt Charts gives an axis 40 % of the width at most, and clips longer labels at the edge.
+    void fitLabels(int chartWidth) const {
+        const int margin = dress_ == Dress::Printed ? 8 : 0;
+        const int overhang = qRound((labelsWidth_ + 16 - 0.4 * chartWidth) / 0.6);
+        view_->chart()->setMargins({margin + std::max(0, overhang), margin, margin + 6, margin});
+    }
+
     [[nodiscard]] int fontPixels() const { return dress_ == Dress::Printed ? 12 : 11; }
 
-    [[nodiscard]] QBarCategoryAxis* categoryAxis(const Figure& figure) const {
+    [[nodiscard]] QBarCategoryAxis* categoryAxis(const Figure& figure) {
         const QFontMetrics metrics(figureFont(fontPixels() - 1));
-        const int widest = dress_ == Dress::Printed ? 360 : 220;
+        const int widest = dress_ == Dress::Printed ? 340 : 170;
         QStringList labels;
+        labelsWidth_ = 0;
         for (const std::string& category : figure.categories) {
-            QString label =
-                metrics.elidedText(toQString(category), Qt::ElideMiddle, widest).toHtmlEscaped();
+            const QString shown = metrics.elidedText(toQString(category), Qt::ElideMiddle, widest);
+            labelsWidth_ = std::max(labelsWidth_, metrics.horizontalAdvance(shown));
+            QString label = shown.toHtmlEscaped();
             // The axis drops a label that repeats, which would shift the others off their bars.
             while (labels.contains(label)) label += QChar(0x200b);
             labels.prepend(label);
@@ -113,6 +127,7 @@ private:
 
     Dress dress_;
     QChartView* view_;
+    int labelsWidth_ = 0;
 };
 
 }  // namespace

@@ -15,14 +15,19 @@ namespace {
 /// Round numbers, or round dates.
 class Ticker final : public QCPAxisTickerDateTime {
 public:
-    Ticker(bool dates, QString suffix) : dates_(dates), suffix_(std::move(suffix)) {
+    Ticker(const QCPAxis& axis, bool dates, QString suffix)
+        : axis_(axis), dates_(dates), suffix_(std::move(suffix)) {
         setDateTimeSpec(Qt::UTC);
-        setTickCount(4);
     }
 
     void generate(const QCPRange& range, const QLocale& locale, QChar format, int precision,
                   QVector<double>& ticks, QVector<double>* /*subTicks*/,
                   QVector<QString>* labels) override {
+        // The viewport, as the axes are laid out only after their ticks are known.
+        const QSize room = axis_.parentPlot()->viewport().size() - QSize(60, 30);
+        const int wanted = axis_.orientation() == Qt::Vertical ? room.height() / 35
+                                                               : room.width() / (dates_ ? 100 : 70);
+        setTickCount(std::clamp(wanted, 3, 6));
         if (!dates_) {
             QCPAxisTicker numbers;
             numbers.setTickCount(tickCount());
@@ -35,13 +40,14 @@ public:
         }
         constexpr double kSecondsPerDay = 86400;
         setDateTimeFormat(range.size() > 150 ? "MMM yyyy" : "d MMM yy");
-        setTickCount(3);
+
         QCPAxisTickerDateTime::generate(range * kSecondsPerDay, QLocale::c(), format, precision,
                                         ticks, nullptr, labels);
         for (double& tick : ticks) tick /= kSecondsPerDay;
     }
 
 private:
+    const QCPAxis& axis_;
     bool dates_;
     QString suffix_;
 };
@@ -172,7 +178,7 @@ private:
 
     void style(QCPAxis& axis, const Axis& description, const QString& suffix) const {
         const int pixels = dress_ == Dress::Printed ? 12 : 11;
-        axis.setTicker(QSharedPointer<Ticker>::create(description.dates, suffix));
+        axis.setTicker(QSharedPointer<Ticker>::create(axis, description.dates, suffix));
         axis.setLabel(dress_ == Dress::Bare || description.dates ? QString()
                                                                  : titleOf(description));
         axis.setLabelFont(figureFont(pixels));
@@ -181,6 +187,7 @@ private:
         axis.setTickLabelFont(figureFont(pixels - 1));
         axis.setTickLabelColor(theme_->faintText);
         axis.setTickLabelPadding(3);
+        axis.setNumberFormat("g");
         axis.setSubTicks(false);
         axis.setTickLength(0, 3);
         axis.setBasePen(QPen(withAlpha(theme_->faintText, 140), 0));
@@ -212,6 +219,7 @@ private:
             return;
         }
         graph->setLineStyle(QCPGraph::lsNone);
+        graph->setPen(Qt::NoPen);
         const bool crowded = points.size() > 500;
         graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(Qt::NoPen),
                                                withAlpha(colour, crowded ? 110 : 170),

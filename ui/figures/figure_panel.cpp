@@ -14,7 +14,7 @@
 namespace digestwin {
 
 FigurePanel::FigurePanel(const QString& name, Dress dress, QWidget* heading)
-    : dress_(dress), readout_(new Readout) {
+    : dress_(dress), showAll_(makeIconButton(tr("Show all"), "expand")), readout_(new Readout) {
     setName(*this, name);
     setProperty("role", "card");
     // Panels share a row by their stretch alone, whatever they hold.
@@ -24,8 +24,13 @@ FigurePanel::FigurePanel(const QString& name, Dress dress, QWidget* heading)
     QToolButton* saveButton = makeIconButton(tr("Save figure"), "save");
     connect(saveButton, &QToolButton::clicked, this, &FigurePanel::save);
 
+    connect(showAll_, &QToolButton::clicked, this, [this] { leadZoom(std::nullopt); });
+    showAll_->hide();
+
     auto* top = new QHBoxLayout;
+    top->setSpacing(2);
     top->addWidget(heading, 1);
+    top->addWidget(showAll_);
     top->addWidget(saveButton);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 3, 5, 3);
@@ -39,17 +44,13 @@ void FigurePanel::setFigure(Figure figure) {
     if (view_ == nullptr) {
         view_ = FigureView::suitedTo(*figure_, dress_).release();
         dynamic_cast<QBoxLayout&>(*layout()).addWidget(view_, 1);
-        connect(view_, &FigureView::zoomed, this, [this](std::optional<Span> span) {
-            zoomTo(span);
-            Q_EMIT zoomed(span);
-        });
+        connect(view_, &FigureView::zoomed, this, &FigurePanel::leadZoom);
         connect(view_, &FigureView::hovered, this, [this](std::optional<double> x) {
             setCursorAt(x);
             Q_EMIT hovered(x);
         });
         if (figure_->categories.empty()) {
-            view_->setAccessibleDescription(
-                tr("Scroll to zoom, drag to pan, double-click to see all"));
+            readout_->setToolTip(tr("Scroll to zoom, drag to pan, double-click to see all"));
         }
     }
     view_->draw(figure_, Theme::current());
@@ -61,7 +62,13 @@ void FigurePanel::setFigure(Figure figure) {
 
 void FigurePanel::zoomTo(std::optional<Span> span) {
     zoom_ = span;
+    showAll_->setVisible(span.has_value());
     if (view_ != nullptr) view_->zoomTo(span);
+}
+
+void FigurePanel::leadZoom(std::optional<Span> span) {
+    zoomTo(span);
+    Q_EMIT zoomed(span);
 }
 
 void FigurePanel::holdAxes(bool held) {

@@ -5,6 +5,7 @@
 #include "ui/figures/figure_view.h"
 
 class QLabel;
+class QToolButton;
 
 namespace digestwin {
 
@@ -39,6 +40,7 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    void leadZoom(std::optional<Span> span);
     void updateReadout();
     void save();
 
@@ -48,6 +50,7 @@ private:
     std::optional<double> cursor_;
     std::optional<double> playhead_;
     QLabel* title_ = nullptr;
+    QToolButton* showAll_;
     Readout* readout_;
     FigureView* view_ = nullptr;
 };

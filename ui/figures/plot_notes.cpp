@@ -39,24 +39,30 @@ void PlotNotes::paintBands(QPainter& painter) const {
 void PlotNotes::paintGuides(QPainter& painter) const {
     painter.setFont(figureFont(kNotePixels));
     painter.setPen(QPen(theme.faintText, 1, Qt::DashLine));
-    double labelledUpTo = area.left();
+    QRectF lastLabel;
+    const auto write = [&](const QString& label, QPointF topLeft) {
+        const QRectF box(topLeft,
+                         QSizeF(painter.fontMetrics().horizontalAdvance(label), kNotePixels + 2));
+        if (box.intersects(lastLabel)) return;
+        painter.drawText(box, Qt::AlignVCenter | Qt::TextDontClip, label);
+        lastLabel = box;
+    };
     for (const Guide& guide : figure.guides) {
         const QString label = toQString(guide.label);
-        const int width = painter.fontMetrics().horizontalAdvance(label) + 3;
+
         if (guide.kind == Guide::Kind::Diagonal) {
             painter.setRenderHint(QPainter::Antialiasing);
             painter.drawLine(pixel(x.from, x.from), pixel(x.to, x.to));
         } else if (guide.kind == Guide::Kind::Horizontal) {
             const QLineF line(pixel(x.from, guide.value), pixel(x.to, guide.value));
             painter.drawLine(line);
-            const bool fitsAbove = line.y1() - kNotePixels > area.top();
-            painter.drawText(line.p2() + QPointF(-width, fitsAbove ? -2 : kNotePixels + 1), label);
+            const double above = line.y1() - kNotePixels - 3;
+            write(label, {line.x2() - painter.fontMetrics().horizontalAdvance(label) - 3,
+                          above > area.top() ? above : line.y1()});
         } else {
             const QLineF line = vertical(guide.value);
             painter.drawLine(line);
-            if (line.x1() < labelledUpTo) continue;
-            painter.drawText(line.p1() + QPointF(3, kNotePixels), label);
-            labelledUpTo = line.x1() + width;
+            write(label, line.p1() + QPointF(3, 0));
         }
     }
 }

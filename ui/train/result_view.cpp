@@ -89,7 +89,7 @@ QWidget* ResultView::makePlots() {
         }
         rows->addLayout(layout, 1);
     }
-    FigurePanel::link({panels_["prediction"], panels_["residuals"]});
+
     return page;
 }
 
@@ -153,7 +153,14 @@ void ResultView::present(std::shared_ptr<const TrainingResult> result) {
         panel->setFigure(std::move(figure));
         panel->zoomTo(std::nullopt);
     }
+    // Thousands of days would merge into a band, in which the two lines cannot be told apart.
+    constexpr double kLegibleDays = 120;
+    if (const double last = result_->testDays.back();
+        !sameRun && last - result_->testDays.front() > 3 * kLegibleDays) {
+        panels_.at("prediction")->zoomTo(Span{last - kLegibleDays, last});
+    }
     warnings_->setEpisodes(result_->audit.episodes, result_->calendar);
+    warnings_->scrollToBottom();
     tabs_->setTabVisible(WarningsTab, audited);
     notes_->setPlainText(toQString(joined(result_->notes, "\n\n")));
     tabs_->setTabText(NotesTab, tr("Notes (%1)").arg(result_->notes.size()));

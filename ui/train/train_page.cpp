@@ -41,17 +41,17 @@ TrainPage::TrainPage(const Document& document)
     footer->addWidget(message_);
     footer->addWidget(progress_);
     footer->addLayout(buttons);
-    auto* side = new QVBoxLayout;
+    auto* left = new QWidget;
+    auto* side = new QVBoxLayout(left);
+    side->setContentsMargins({});
     side->addWidget(makeSidebar(form_), 1);
     side->addLayout(footer);
-    auto* stage = new QVBoxLayout;
+    auto* right = new QWidget;
+    auto* stage = new QVBoxLayout(right);
     stage->setContentsMargins(0, 8, 8, 8);
     stage->addWidget(stale_);
     stage->addWidget(views_, 1);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(side);
-    layout->addLayout(stage, 1);
+    layOutPage(*this, left, right);
 
     connect(train_, &QPushButton::clicked, this, &TrainPage::train);
     connect(cancel_, &QPushButton::clicked, this, [this] { job_.cancel(); });

@@ -65,17 +65,15 @@ TwinPage::TwinPage(Document& document)
     status_->setForegroundRole(QPalette::PlaceholderText);
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
-    auto* stage = new QVBoxLayout;
+    auto* right = new QWidget;
+    auto* stage = new QVBoxLayout(right);
     stage->setSpacing(6);
     stage->setContentsMargins(0, 8, 8, 4);
     stage->addLayout(makeTopBar());
     stage->addWidget(tanks_);
     stage->addWidget(splitter, 1);
     stage->addWidget(status_);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(makeSidebar(side));
-    layout->addLayout(stage, 1);
+    layOutPage(*this, makeSidebar(side), right);
 
     connect(&document, &Document::changed, this, &TwinPage::showParameters);
     connect(&live_, &LiveRun::finished, this, &TwinPage::showRun);

@@ -3,6 +3,7 @@
 #include <QFormLayout>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSplitter>
 #include <QToolButton>
 
 #include "core/error.h"
@@ -96,8 +97,20 @@ QScrollArea* makeSidebar(QWidget* content) {
     area->setFrameShape(QFrame::NoFrame);
     area->setFocusPolicy(Qt::NoFocus);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    area->setFixedWidth(area->fontMetrics().horizontalAdvance('0') * 44);
+    area->setMinimumWidth(area->fontMetrics().horizontalAdvance('0') * 44);
     return area;
+}
+
+void layOutPage(QWidget& page, QWidget* left, QWidget* right) {
+    auto* splitter = new QSplitter;
+    splitter->addWidget(left);
+    splitter->addWidget(right);
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({1, 1000});
+    auto* layout = new QHBoxLayout(&page);
+    layout->setContentsMargins({});
+    layout->addWidget(splitter);
 }
 
 QIcon iconNamed(const QString& name) {

@@ -55,6 +55,9 @@ QFormLayout* makeForm(QWidget* parent = nullptr);
 /// The column at the left of a page.
 QScrollArea* makeSidebar(QWidget* content);
 
+/// The user can widen `left`, for longer sliders.
+void layOutPage(QWidget& page, QWidget* left, QWidget* right);
+
 QIcon iconNamed(const QString& name);
 
 /// Tool tips are read as markup, so the user's text needs this.

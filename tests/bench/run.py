@@ -1,0 +1,199 @@
+"""Measures Digestwin beside its peers, and prints the tables of docs/performance.md."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import surrogate_peer
+import three_tank_peer
+
+STATES = ("X1_tank{}_g_L", "X2_tank{}_g_L", "S1_tank{}_mg_L", "S2_tank{}_mmol_L")
+STATE_COLUMNS = [state.format(tank) for tank in (1, 2, 3) for state in STATES]
+
+
+def table(*rows: tuple[str, ...]) -> None:
+    print()
+    for row in (rows[0], ("---",) * len(rows[0]), *rows[1:]):
+        print("| " + " | ".join(row) + " |", flush=True)
+
+
+class Bench:
+    def __init__(self, programs: Path, scratch: Path, seed: int) -> None:
+        self.programs = programs
+        self.scratch = scratch
+        self.seed = seed
+
+    def run(self, program: str, *arguments: object) -> tuple[dict, float, float]:
+        """The program's JSON, its seconds from start to exit, and its peak memory in MB."""
+        started = time.perf_counter()
+        with subprocess.Popen(
+            [self.programs / program, *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        ) as process:
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            raise RuntimeError(f"{program} failed on {arguments}")
+        return json.loads(output), time.perf_counter() - started, usage.ru_maxrss / 1024
+
+    def cli(self, *arguments: object) -> tuple[dict, float, float]:
+        return self.run("digestwin-cli", *arguments, "--json", "--threads", 1, "--seed", self.seed)
+
+    def simulate(self, days: int) -> Path:
+        path = self.scratch / f"{days}.csv"
+        self.cli("simulate", "--days", days, "--out", path)
+        return path
+
+    def solver(self) -> None:
+        run_file = self.simulate(10_000)
+        feed = np.ascontiguousarray(pd.read_csv(run_file)[["Q_in_m3_d", "S1_in_mg_L"]])
+        peers = three_tank_peer.solvers()
+        truth = peers["numbalsoda DOP853"](feed, 1e-12, 1e-14)
+
+        def error(states: np.ndarray) -> str:
+            return f"{np.max(np.abs(states - truth) / (np.abs(truth) + 1e-3)):.1e}"
+
+        rows = []
+        for name, solve in peers.items():
+            solve(feed[:2].copy(), 1e-6, 1e-9)  # Compiles.
+            seconds = []
+            for _ in range(1 if name.startswith("SciPy") else 21):
+                started = time.perf_counter()
+                states = solve(feed, 1e-6, 1e-9)
+                seconds.append(time.perf_counter() - started)
+            rows.append((name, statistics.median(seconds), error(states)))
+        fastest = min(row[1] for row in rows)
+
+        out = self.scratch / "ours.csv"
+        ours, _, _ = self.run("bench-engine", run_file, out, 1e-6)
+        our_error = error(pd.read_csv(out)[STATE_COLUMNS].to_numpy())
+        rows.append(("**Digestwin** (must 5x, aim 10x)", ours["states_s"], our_error))
+        rows.append(("Digestwin, with all outputs and audits", ours["whole_s"], our_error))
+        table(
+            (
+                "Three tanks, 10,000 days",
+                "Time",
+                "Largest relative error",
+                "Speed over the fastest peer",
+            ),
+            *((name, f"{1000 * s:.1f} ms", off, f"{fastest / s:.2g}x") for name, s, off in rows),
+        )
+
+    def surrogate(self) -> None:
+        run_file = self.simulate(10_000)
+        peer = surrogate_peer.train_lag(run_file)
+        rows = [("Python XGBoost, `lag`", peer["seconds"], peer)]
+        for label, *arguments in (
+            (
+                "**`lag`** (must 2x with R2 within 0.003, aim 3x)",
+                "lag",
+                "--set",
+                "explained_days=1",
+            ),
+            ("`lag`, with SHAP for its default 50 days", "lag"),
+            (
+                "**`auto`**, with SHAP (must 100x at a quarter of the RMSE, aim 300x at a tenth)",
+                "auto",
+            ),
+        ):
+            result, seconds, _ = self.cli("surrogate", "--data", run_file, "--recipe", *arguments)
+            rows.append((label, seconds, result["metrics"]))
+        rows.append(("Persistence", None, result["persistence"]))
+        table(
+            ("Surrogate", "Time", "R2", "RMSE (NL/d)", "Speed over the peer"),
+            *(
+                (
+                    name,
+                    f"{s:.3g} s" if s else "",
+                    f"{m['r2']:.5f}",
+                    f"{m['rmse']:.3g}",
+                    f"{peer['seconds'] / s:.1f}x" if s else "",
+                )
+                for name, s, m in rows
+            ),
+        )
+
+    def growth(self) -> None:
+        def forecast(days: int) -> tuple:
+            columns = (
+                "--target",
+                "CH4_Prod_L_d",
+                "--feed-column",
+                "Q_in_m3_d",
+                "--feed-column",
+                "S1_in_mg_L",
+            )
+            return ("forecast", self.simulate(days), "--gas", "methane", *columns)
+
+        def simulate(name: str, *settings: str) -> object:
+            flags = [word for setting in settings for word in ("--set", setting)]
+            return lambda days: ("simulate", "--days", days, "--out", self.scratch / name, *flags)
+
+        rows = []
+        for label, days, arguments in (
+            ("`simulate` to CSV", 10_000, simulate("out.csv")),
+            ("`simulate` to HDF5", 10_000, simulate("out.h5")),
+            (
+                "`simulate`, stiff",
+                3650,
+                simulate("out.h5", "K_s2=0.1", "mu_max2=5", "S1_in=100000"),
+            ),
+            ("`surrogate`", 10_000, lambda days: ("surrogate", "--set", f"days={days}")),
+            ("`forecast`", 1100, forecast),
+        ):
+            runs = [self.cli(*arguments(size)) for size in (days, 10 * days)]
+            rows.append((label, f"{days:,}", *(f"{s:.2f} s, {mb:.0f} MB" for _, s, mb in runs)))
+        table(
+            ("Command, start to exit", "Days", "Time and peak memory", "At ten times the days"),
+            *rows,
+        )
+
+    def window(self) -> None:
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        found, _, _ = self.run("bench-window")
+
+        def drag(key: str) -> str:
+            return f"{found[key]['median_ms']:.1f} ms; 95 % within {found[key]['p95_ms']:.1f} ms"
+
+        table(
+            ("Window", "Measured", "Target"),
+            (
+                "Slider to painted plots, ten years of `well-loaded`",
+                drag("drag_well_loaded"),
+                "16.7 ms",
+            ),
+            ("The same for `swine-farm`", drag("drag_swine_farm"), "16.7 ms"),
+            ("The same for a hundred years", drag("drag_century"), ""),
+            ("From `main` to the first plots", f"{found['first_plots_ms']:.0f} ms", "500 ms"),
+            (
+                "Longest stall in opening Train and training",
+                f"{found['train_stall_ms']:.0f} ms",
+                "100 ms",
+            ),
+            ("Cancel during `lag`", f"{found['cancel_ms']:.0f} ms", "1000 ms"),
+        )
+
+
+def main() -> None:
+    parts = ("solver", "window", "growth", "surrogate")
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("programs", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--only", choices=parts, action="append")
+    parser.add_argument("--seed", type=int, default=1, help="of the feed")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.programs, Path(scratch), arguments.seed)
+        for part in arguments.only or parts:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+// Times the real window at 1366 x 768, for run.py. It prints JSON.
+#include <algorithm>
+#include <iostream>
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QJsonObject>
+#include <QSlider>
+#include <QTimer>
+
+#include "../ui/driver.h"
+#include "studies/manifest.h"
+#include "ui/theme.h"
+#include "ui/twin/twin_page.h"
+
+namespace digestwin::testing {
+namespace {
+
+double millisecondsOf(const QElapsedTimer& timer) {
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+/// From a mouse move on a slider until the new run has been painted.
+QJsonObject timeDrag(Driver& driver, const QString& preset, const QString& days) {
+    driver.choose("Preset", preset);
+    driver.type("days", days);
+    const LiveRun& live = driver.find<TwinPage>("Twin page").liveRun();
+    std::vector<double> frames;
+    Drag drag(driver.find<QSlider>("mu_max2 slider"));
+    for (int step = 0; step < 200; ++step) {
+        QTest::qWait(2);
+        QElapsedTimer timer;
+        timer.start();
+        drag.moveBy(step % 20 < 10 ? 1 : -1);
+        while (!live.upToDate()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        // The plots' queued replots, and then the paint that they ask for.
+        for (int pass = 0; pass < 3; ++pass) QApplication::processEvents();
+        frames.push_back(millisecondsOf(timer));
+    }
+    std::ranges::sort(frames);
+    return {{"median_ms", frames[frames.size() / 2]}, {"p95_ms", frames[frames.size() * 95 / 100]}};
+}
+
+/// The longest that the GUI thread is kept from its events during `action`.
+double longestStallMs(const std::function<void()>& action) {
+    double longest = 0;
+    QElapsedTimer sinceTick;
+    QTimer ticker;
+    QObject::connect(&ticker, &QTimer::timeout, [&] {
+        longest = std::max(longest, millisecondsOf(sinceTick));
+        sinceTick.start();
+    });
+    sinceTick.start();
+    ticker.start(1);
+    action();
+    QTest::qWait(100);
+    return longest;
+}
+
+QJsonObject measure(const QElapsedTimer& sinceMain) {
+    applyTheme(Theme::light());
+    Driver driver;
+    QApplication::processEvents();
+    QJsonObject json{{"first_plots_ms", millisecondsOf(sinceMain)}};
+    json["drag_well_loaded"] = timeDrag(driver, "well-loaded", "3650");
+    json["drag_swine_farm"] = timeDrag(driver, "swine-farm", "3650");
+    json["drag_century"] = timeDrag(driver, "swine-farm", "36500");
+
+    const auto idle = [&] { Driver::waitUntil([&] { return driver.find("Train").isEnabled(); }); };
+    json["train_stall_ms"] = longestStallMs([&] {
+        driver.click("Show Train");
+        QTest::qWait(50);
+        driver.click("Train");
+        idle();
+    });
+    driver.choose("Recipe", "lag");
+    driver.click("Train");
+    QTest::qWait(3000);
+    QElapsedTimer timer;
+    timer.start();
+    driver.click("Cancel");
+    idle();
+    json["cancel_ms"] = millisecondsOf(timer);
+    return json;
+}
+
+}  // namespace
+}  // namespace digestwin::testing
+
+int main(int argc, char** argv) {
+    QElapsedTimer sinceMain;
+    sinceMain.start();
+    const QApplication application(argc, argv);
+    std::cout << digestwin::toText(digestwin::testing::measure(sinceMain));
+}

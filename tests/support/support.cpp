@@ -1,0 +1,81 @@
+#include "support/support.h"
+
+#include <map>
+
+#include <QFileInfo>
+
+#include "core/calendar.h"
+#include "core/error.h"
+#include "core/files.h"
+#include "core/random.h"
+
+namespace digestwin::testing {
+namespace {
+
+std::map<QString, TestFactory>& registry() {
+    static std::map<QString, TestFactory> tests;
+    return tests;
+}
+
+}  // namespace
+
+bool registerTest(const char* sourceFile, TestFactory factory) noexcept {
+    return registry().emplace(QFileInfo(sourceFile).baseName(), factory).second;
+}
+
+int runRegisteredTest(QStringList arguments) {
+    const auto found = registry().find(arguments.value(1));
+    if (found == registry().end()) {
+        for (const auto& test : registry())
+            qWarning("Name a test, such as %s", qPrintable(test.first));
+        return 1;
+    }
+    arguments.removeAt(1);
+    return QTest::qExec(found->second().get(), arguments);
+}
+
+QString errorOf(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        return QString::fromUtf8(error.what());
+    }
+    return "no error";
+}
+
+std::string fixture(const std::string& name) {
+    return QFileInfo(toQString("tests/fixtures/" + name)).absoluteFilePath().toStdString();
+}
+
+std::string muscatineLog() {
+    const QFileInfo file(qEnvironmentVariable("DIGESTWIN_PUBLIC_DATA") + "/muscatine/LABS-raw.csv");
+    return file.canonicalFilePath().toStdString();
+}
+
+std::string Scratch::path(const std::string& name) const {
+    return folder_.filePath(toQString(name)).toStdString();
+}
+
+std::string Scratch::write(const std::string& name, std::string_view contents) const {
+    writeFile(path(name), contents);
+    return path(name);
+}
+
+std::string syntheticLog(int days, const std::function<void(int, double&, double&)>& edit) {
+    RandomStream random(7, "synthetic log");
+    const int first = dayOfDate(2021, 1, 4).value_or(0);
+    std::string csv = "Date,Biogas (m3/d),Feed (t/d),D1 VFA (mg/L),D1 alkalinity (mg/L)\n";
+    double stored = 20;
+    for (int day = 0; day < days; ++day) {
+        double feed = (day % 7 < 5 ? 24 : 10) + 3 * random.normal();
+        stored = 0.6 * stored + 0.4 * feed;
+        double gas = 50 * stored + 0.2 * day + 15 * random.normal();
+        if (edit) edit(day, gas, feed);
+        csv += fmt::format("{},{},{:.2f},{},4000\n", formatDay(first + day, Calendar::Dates),
+                           std::isnan(gas) ? "" : fmt::format("{:.1f}", gas), feed,
+                           day >= 100 && day < 110 ? 2400 : 800);
+    }
+    return csv;
+}
+
+}  // namespace digestwin::testing

@@ -1,0 +1,114 @@
+#include "driver.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSlider>
+#include <QStyleOptionSlider>
+
+#include "ui/twin/twin_page.h"
+
+namespace digestwin::testing {
+
+Driver::Driver() {
+    window_.setWindowState(Qt::WindowNoState);
+    window_.resize(1366, 768);
+    window_.show();
+    waitUntil([this] { return window_.isActiveWindow() && run() != nullptr; });
+}
+
+std::shared_ptr<const SimulationResult> Driver::run() const {
+    const LiveRun& live = find<TwinPage>("Twin page").liveRun();
+    waitUntil([&] { return live.upToDate(); });
+    return live.result();
+}
+
+void Driver::click(const QString& name, const QWidget* within) const {
+    QWidget& widget = find(name, within);
+    // Near the left, where a check box has its box.
+    QTest::mouseClick(&widget, Qt::LeftButton, {}, QPoint(8, widget.height() / 2));
+}
+
+void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    window_.activateWindow();
+    waitUntil([this] { return window_.isActiveWindow(); });
+    QTest::keyClick(&window_, key, modifiers);
+}
+
+void Driver::type(const QString& field, const QString& text, const QWidget* within) const {
+    auto& edit = find<QLineEdit>(field, within);
+    QTest::keyClick(&edit, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(&edit, text);
+    QTest::keyClick(&edit, Qt::Key_Return);
+}
+
+void Driver::choose(const QString& choice, const QString& item) const {
+    auto& box = find<QComboBox>(choice);
+    const int row = box.findText(item, Qt::MatchStartsWith);
+    if (row < 0) throw std::runtime_error("No item " + item.toStdString());
+    QTest::keyClick(&box, Qt::Key_Space);
+    QTest::keyClick(box.view(), Qt::Key_Home);
+    for (int step = 0; step < row; ++step) QTest::keyClick(box.view(), Qt::Key_Down);
+    QTest::keyClick(box.view(), Qt::Key_Return);
+}
+
+void Driver::answerFileDialog(const std::string& path) const {
+    waitUntil(
+        [] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr; });
+    auto& name = find<QLineEdit>("fileNameEdit", QApplication::activeModalWidget());
+    name.setText(toQString(path));
+    QTest::keyClick(&name, Qt::Key_Return);
+    waitUntil(
+        [] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) == nullptr; });
+}
+
+QString Driver::textOf(const QString& label) const {
+    const auto& widget = find<QLabel>(label);
+    return widget.isVisible() ? widget.text() : QString();
+}
+
+void Driver::clickRow(QAbstractItemView& view, int row) {
+    const QModelIndex index = view.model()->index(row, 0);
+    view.scrollTo(index);
+    const QRect cell = view.visualRect(index);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
+                      QPoint(cell.left() + 9, cell.center().y()));
+}
+
+QString Driver::rowText(const QAbstractItemView& view, int row) {
+    QStringList cells;
+    for (int column = 0; column < view.model()->columnCount(); ++column) {
+        cells << view.model()->index(row, column).data().toString();
+    }
+    return cells.join(" | ");
+}
+
+void Driver::waitUntil(const std::function<bool()>& condition) {
+    if (!QTest::qWaitFor(condition, 120'000)) throw std::runtime_error("The wait never ended");
+}
+
+Drag::Drag(QSlider& slider) : slider_(slider) {
+    QStyleOptionSlider option;
+    option.initFrom(&slider);
+    option.minimum = slider.minimum();
+    option.maximum = slider.maximum();
+    option.sliderPosition = slider.value();
+    at_ = slider.style()
+              ->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, &slider)
+              .center();
+    QTest::mousePress(&slider_, Qt::LeftButton, {}, at_);
+}
+
+Drag::~Drag() {
+    QTest::mouseRelease(&slider_, Qt::LeftButton, {}, at_);
+}
+
+void Drag::moveBy(int pixels) {
+    at_.rx() += pixels;
+    QTest::mouseMove(&slider_, at_);
+}
+
+}  // namespace digestwin::testing
