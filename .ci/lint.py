@@ -1,4 +1,4 @@
-"""Runs the linters on all code, in parallel, and skips what has passed before with the same inputs."""
+"""Runs the linters on all code, in parallel, and skips what has passed with the same inputs."""
 
 import argparse
 import functools

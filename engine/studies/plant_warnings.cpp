@@ -17,11 +17,11 @@ double toMgPerL(const Column& column, double mgPerMmol, std::vector<std::string>
     static const QRegularExpression kConcentration(
         R"(^(mg|g|kg|mmol|meq|mol)(?:hac|caco3|aceticacid)?(l|m3)(?:as|hac|caco3|$))");
     const std::string unit = folded(column.unit);
-    if (unit.empty()) {
+    if (column.unit.empty()) {
         notes.push_back(
             fmt::format("{} states no unit, and is taken as mg/L.", inQuotes(column.name)));
     }
-    if (unit.empty() || unit == "ppm") return 1;
+    if (column.unit.empty() || unit == "ppm") return 1;
     const auto match = kConcentration.match(toQString(unit));
     if (!match.hasMatch()) {
         throw InputError("{} is in {}. Give VFA and alkalinity in mg/L, g/L, mmol/L or meq/L.",

@@ -103,9 +103,16 @@ void requireVariation(std::span<const double> methane) {
     }
 }
 
+/// XGBoost's threads meet at every level of every tree, and crawl if one has to wait for a core.
+/// Only deep trees have enough work between the meetings to be worth that risk.
+int threadsFor(const Recipe& recipe) {
+    return recipe.settings.whole("max_depth") > 8 ? std::min(threadBudget(), 4) : 1;
+}
+
 std::unique_ptr<Regressor> regressorFor(const SurrogateOptions& options) {
-    auto trees = std::make_unique<BoostedTrees>(
-        options.recipe.settings, RandomStream(options.seed, "surrogate trees"), threadBudget());
+    auto trees = std::make_unique<BoostedTrees>(options.recipe.settings,
+                                                RandomStream(options.seed, "surrogate trees"),
+                                                threadsFor(options.recipe));
     if (!options.recipe.smoothFirst) return trees;
     return std::make_unique<Stacked>(std::make_unique<Ridge>(Ridge::Terms::WithProducts),
                                      std::move(trees));
@@ -207,7 +214,7 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
                                              {"settings", toJson(recipe.settings)},
                                              {"features", toJson(dataset.names)},
                                              {"seed", qint64{options.seed}},
-                                             {"threads", threadBudget()}};
+                                             {"threads", threadsFor(recipe)}};
     result.manifest["split"] = QJsonObject{{"train_from", dayAt(0)},
                                            {"validation_from", dayAt(training.holdOutStart())},
                                            {"test_from", dayAt(split)},

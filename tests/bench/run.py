@@ -5,8 +5,10 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ import pandas as pd
 import surrogate_peer
 import three_tank_peer
 
+MEASURE = Path(__file__).with_name("measure.py")
 STATES = ("X1_tank{}_g_L", "X2_tank{}_g_L", "S1_tank{}_mg_L", "S2_tank{}_mmol_L")
 STATE_COLUMNS = [state.format(tank) for tank in (1, 2, 3) for state in STATES]
 
@@ -32,17 +35,10 @@ class Bench:
 
     def run(self, program: str, *arguments: object) -> tuple[dict, float, float]:
         """The program's JSON, its seconds from start to exit, and its peak memory in MB."""
-        started = time.perf_counter()
-        with subprocess.Popen(
-            [self.programs / program, *map(str, arguments)],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        ) as process:
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
-            raise RuntimeError(f"{program} failed on {arguments}")
-        return json.loads(output), time.perf_counter() - started, usage.ru_maxrss / 1024
+        command = [sys.executable, "-S", MEASURE, self.programs / program, *map(str, arguments)]
+        ended = subprocess.run(command, capture_output=True, text=True, check=True)
+        seconds, megabytes = map(float, ended.stderr.splitlines()[-1].split())
+        return json.loads(ended.stdout), seconds, megabytes
 
     def cli(self, *arguments: object) -> tuple[dict, float, float]:
         return self.run("digestwin-cli", *arguments, "--json", "--threads", 1, "--seed", self.seed)
@@ -133,7 +129,7 @@ class Bench:
             )
             return ("forecast", self.simulate(days), "--gas", "methane", *columns)
 
-        def simulate(name: str, *settings: str) -> object:
+        def simulate(name: str, *settings: str) -> Callable[[int], tuple]:
             flags = [word for setting in settings for word in ("--set", setting)]
             return lambda days: ("simulate", "--days", days, "--out", self.scratch / name, *flags)
 

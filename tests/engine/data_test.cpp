@@ -15,7 +15,8 @@ Table read(const std::string& text, const ReadOptions& options = {}) {
 }
 
 /// The rows alone, to compare as text.
-QString rowsOf(const Table& table) {
+QString rowsOf(Table table) {
+    for (Column& column : table.columns) column.name.clear();
     return toQString(toCsv(table)).section('\n', 1).trimmed().replace('\n', " | ");
 }
 

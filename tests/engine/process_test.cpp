@@ -158,8 +158,9 @@ private Q_SLOTS:
         VERIFY_NEAR(result.cod.relativeGap(), 0.0, 1e-6);
     }
 
-    // The time is from an independent run with SciPy. Biomass that was clamped to zero would never
-    // return, and one that was solved to an absolute tolerance would return months early.
+    // SciPy's DOP853 on the logarithm of X1 gives 193.85 days. Biomass that was clamped to zero
+    // would
+    // never return, and one that was solved to an absolute tolerance would return months early.
     void biomassRegrowsOnTimeAfterAWashout() {
         Scenario scenario = presetNamed("washout");
         scenario.parameters.set("season_amplitude", 0);
@@ -167,7 +168,7 @@ private Q_SLOTS:
         const std::vector<double>& acidogens = result.run["X1"].series.front();
         const auto back = std::find_if(acidogens.begin() + 120, acidogens.end(),
                                        [](double x) { return x > 0.02; });
-        VERIFY_NEAR(static_cast<double>(back - acidogens.begin() + 1 - 120), 204.0, 3);
+        QCOMPARE(back - acidogens.begin() + 1 - 120, 194);
     }
 
     void aStiffRunSwitchesSolverAndStaysAccurate() {

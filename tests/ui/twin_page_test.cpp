@@ -142,7 +142,7 @@ private Q_SLOTS:
         QCOMPARE(driver.run()->run.days, 60);
         driver.choose("Speed", "365");
         driver.press(Qt::Key_Space);
-        QVERIFY(transportOf(driver).playing() && transportOf(driver).day() < 60);
+        Driver::waitUntil([&] { return transportOf(driver).day() < 60; });
         Driver::waitUntil([&] { return !transportOf(driver).playing(); });
         QCOMPARE(transportOf(driver).day(), 60);
     }

@@ -61,6 +61,7 @@ private:
     }
 
     bool crossDay(int mostSteps) {
+        Stepper stepper;  // A local, so that its coefficients and stages can stay in registers.
         double time = 0;
         double step = openingStep_;
         double stepsLeft = 0;
@@ -70,7 +71,7 @@ private:
         };
         plan(step);
         for (int attempt = 0; attempt < mostSteps; ++attempt) {
-            stepper_.do_step(std::cref(cascade_), x_, time, next_, step, error_);
+            stepper.do_step(std::cref(cascade_), x_, time, next_, step, error_);
             const double squaredError = squaredErrorNorm();
             if (!(squaredError <= 1)) {
                 plan(step * stepFactor(squaredError));
@@ -107,7 +108,7 @@ private:
     }
 
     Cascade<Kinetics> cascade_;
-    Stepper stepper_;
+
     double tolerance_;
     std::array<double, kStates> negligible_{};
     double openingStep_ = 0.01;

@@ -1,6 +1,6 @@
 // Highway compiles this file once for each instruction set, into a namespace of its own, and picks
 // one at run time. Wider lanes than AVX2's four would be idle with three tanks.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE2 | HWY_NEON | HWY_EMU128))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/explicit_solver.cpp"
 
@@ -27,6 +27,13 @@ public:
     static constexpr std::size_t kTanks = hn::MaxLanes(Tag());
 
     Lanes() = default;
+    ~Lanes() = default;
+    // The default would copy in halves, and a whole load of two half stores stalls.
+    Lanes(const Lanes& other) : Lanes(other.vector()) {}
+    Lanes& operator=(const Lanes& other) {
+        store(other, values_.data());
+        return *this;
+    }
     explicit Lanes(double value) : Lanes(hn::Set(Tag(), value)) {}
     explicit Lanes(hn::Vec<Tag> vector) { hn::StoreU(vector, Tag(), values_.data()); }
 
@@ -42,8 +49,13 @@ public:
     }
 
     static Lanes upstream(const Lanes& previous, const Lanes& pack) {
-        return Lanes(hn::IfThenElse(hn::FirstN(Tag(), 1), hn::Reverse(Tag(), previous.vector()),
-                                    hn::Slide1Up(Tag(), pack.vector())));
+        // The shift works within blocks of two lanes, so each block is set beside the one before
+        // it.
+        const auto blocksBefore =
+            kTanks == 2 ? previous.vector()
+                        : hn::ConcatLowerUpper(Tag(), pack.vector(), previous.vector());
+        return Lanes(
+            hn::CombineShiftRightBytes<sizeof(double)>(Tag(), pack.vector(), blocksBefore));
     }
 
 private:

@@ -1,7 +1,7 @@
 #include <array>
 #include <vector>
 
-#include <Eigen/LU>
+#include <Eigen/Core>
 #include <boost/numeric/odeint/stepper/rosenbrock4.hpp>
 #include <unsupported/Eigen/AutoDiff>
 
@@ -9,6 +9,40 @@
 
 namespace digestwin {
 namespace {
+
+/// LU factors without row exchanges, as is usual in stiff chemical kinetics. Eigen's always pivots,
+/// which mixes a substrate's rounding error into a biomass that may be fifty orders of magnitude
+/// smaller. A poor pivot only makes the step fail, and a shorter step strengthens the diagonal.
+template <int Size>
+class Factors {
+public:
+    using Matrix = Eigen::Matrix<double, Size, Size>;
+
+    Factors() = default;
+
+    explicit Factors(const Matrix& matrix) : lu_(matrix) {
+        for (int k = 0; k < Size; ++k) {
+            lu_(k, k) = 1 / lu_(k, k);
+            for (int i = k + 1; i < Size; ++i) {
+                lu_(i, k) *= lu_(k, k);
+                for (int j = k + 1; j < Size; ++j) lu_(i, j) -= lu_(i, k) * lu_(k, j);
+            }
+        }
+    }
+
+    void solveInPlace(Eigen::Matrix<double, Size, 1>& x) const {
+        for (int i = 1; i < Size; ++i) {
+            for (int j = 0; j < i; ++j) x[i] -= lu_(i, j) * x[j];
+        }
+        for (int i = Size - 1; i >= 0; --i) {
+            for (int j = Size - 1; j > i; --j) x[i] -= lu_(i, j) * x[j];
+            x[i] *= lu_(i, i);
+        }
+    }
+
+private:
+    Matrix lu_ = Matrix::Identity();  ///< With the reciprocals on its diagonal.
+};
 
 /// Odeint's rosenbrock4 (Hairer and Wanner's RODAS) on the structure of a cascade. Odeint's own
 /// factorises one dense uBLAS matrix for all tanks. As nothing flows upstream, a small matrix for
@@ -89,7 +123,7 @@ private:
                 matrix.row(i).template head<kStates>() -= derivatives.template head<kStates>();
                 drift_(i, tank) = derivatives[kStates];
             }
-            factors_[tank].compute(matrix);
+            factors_[tank] = Factors<kVariables>(matrix);
         }
     }
 
@@ -101,12 +135,13 @@ private:
                 known.template head<kStates>() +=
                     dilutionPerDay * k.col(tank - 1).template head<kStates>();
             }
-            k.col(tank) = factors_[tank].solve(known);
+            factors_[tank].solveInPlace(known);
+            k.col(tank) = known;
         }
     }
 
     boost::numeric::odeint::default_rosenbrock_coefficients<double> coefficients_;
-    std::vector<Eigen::PartialPivLU<Block>> factors_;
+    std::vector<Factors<kVariables>> factors_;
     Tanks drift_;
     std::array<Tanks, 6> stages_;
 };
