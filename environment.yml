@@ -18,5 +18,7 @@ dependencies:
   - cli11=2.7.2
   - tomlplusplus=3.3.0
   - libhwy=1.4.0
+  - libzip=1.12.1
+  - uchardet=0.0.8
   - fmt=12.2.0
   - fast_float=8.1.0

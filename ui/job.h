@@ -40,7 +40,7 @@ public:
     /// Calls work(link). Then, on the GUI thread, calls done(shared pointer to its result), or
     /// failed(message) if it threw.
     template <class Work, class Done>
-    void start(Work work, Done done, std::function<void(const QString&)> failed) {
+    void start(Work work, const Done& done, std::function<void(const QString&)> failed) {
         launch(
             [work = std::move(work), done](const Link& link) -> std::function<void()> {
                 auto result = std::make_shared<const decltype(work(link))>(work(link));

@@ -81,6 +81,9 @@ void MainWindow::addMenus() {
     QAction* redo = document_.history().createRedoAction(this);
     undo->setShortcuts(QKeySequence::Undo);
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    // What is undone is on the Twin page, and must not change out of sight.
+    for (const QAction* step : {undo, redo})
+        connect(step, &QAction::triggered, pageActions_->actions().constFirst(), &QAction::trigger);
     menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));

@@ -139,7 +139,9 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
-        return digestwin::cli::run(argc, argv);
+        const int code = digestwin::cli::run(argc, argv);
+        if (std::fflush(stdout) != 0) throw std::runtime_error("Cannot write to standard output.");
+        return code;
     } catch (const std::exception& error) {
         std::cerr << "digestwin-cli: " << error.what() << '\n';
         const bool badInput = dynamic_cast<const digestwin::InputError*>(&error) != nullptr;

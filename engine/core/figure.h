@@ -59,6 +59,7 @@ std::vector<Guide> guidesOf(const StabilityLimits& limits);
 struct Figure {
     std::string id;  ///< Safe in a file name.
     std::string title;
+    std::string caption;  ///< What a reader needs besides, once the figure stands alone.
     Axis x;
     Axis y;
     std::vector<Series> series;

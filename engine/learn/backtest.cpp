@@ -5,12 +5,23 @@
 
 namespace digestwin {
 
+std::vector<int> forecastableRows(const DailyLog& log) {
+    constexpr int kOldestDays = 31;
+    std::vector<int> rows;
+    for (int row = log.horizon; row < std::ssize(log.target.values); ++row) {
+        if (std::isnan(log.target.values[row])) continue;
+        if (!std::isnan(LogView(log, row - log.horizon).target().latest(kOldestDays)))
+            rows.push_back(row);
+    }
+    return rows;
+}
+
 std::vector<Fold> rollingFolds(const DailyLog& log, int from, int to) {
     constexpr int kShortest = 28;
     std::vector<Fold> folds;
     int end = from;
-    for (int row = from; row < to; ++row) {
-        if (std::isnan(log.target.values[row])) continue;
+    for (const int row : forecastableRows(log)) {
+        if (row < from || row >= to) continue;
         if (row >= end) {
             folds.emplace_back();
             end = row + std::max(kShortest, row / 20);

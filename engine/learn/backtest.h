@@ -6,8 +6,11 @@
 
 namespace digestwin {
 
-/// The rows to forecast between two refits, in order. Each has an observed target.
+/// The rows to forecast between two refits, in order.
 using Fold = std::vector<int>;
+
+/// The rows with an observed target, whose origin knows one from the month before it.
+std::vector<int> forecastableRows(const DailyLog& log);
 
 /// Rolling-origin folds over the rows from `from` up to `to`, which is left out.
 ///

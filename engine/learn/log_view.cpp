@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "learn/metrics.h"
 
@@ -24,10 +25,11 @@ double KnownSeries::mean(int lastRow, int count) const {
 }
 
 double KnownSeries::latest(int count) const {
-    const auto recent = values_.last(std::min<std::size_t>(count, values_.size()));
-    const auto found = std::find_if(recent.rbegin(), recent.rend(),
-                                    [](double value) { return !std::isnan(value); });
-    return found == recent.rend() ? kMissing : *found;
+    const auto recent =
+        values_.last(std::min<std::size_t>(count, values_.size())) | std::views::reverse;
+    const auto found =
+        std::ranges::find_if(recent, [](double value) { return !std::isnan(value); });
+    return found == recent.end() ? kMissing : *found;
 }
 
 std::vector<KnownSeries> LogView::inputs() const {

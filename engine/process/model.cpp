@@ -7,7 +7,7 @@
 namespace digestwin {
 
 Model Model::inCascade() && {
-    const std::string paper = "the lag-surrogate paper";
+    const std::string paper = "Montes-Carmona et al. 2026";
     // clang-format off
     const ParameterTable shared{
         {.key = "Q_in", .symbol = "Q_in", .unit = "m3/d", .group = "Feed",

@@ -27,12 +27,17 @@ struct FeedQuantity {
     double clipDeviations = 0;         ///< How far from the mean a draw may lie.
 };
 
+struct Population {
+    std::string name;
+    std::string stateKey;
+};
+
 /// What a reaction model declares about itself. Its equations are a Kinetics type: see kinetics.h.
 struct Model {
     std::string name;
     std::vector<StateVariable> states;
-    std::vector<std::string> populations;  ///< Those that can wash out.
-    std::vector<FeedQuantity> feeds;       ///< The flow comes first.
+    std::vector<Population> populations;  ///< Those that can wash out.
+    std::vector<FeedQuantity> feeds;      ///< The flow comes first.
     ParameterTable parameters;
 
     /// The same model with the flow, the tanks, the season and the thresholds, which all share.

@@ -1,6 +1,7 @@
 #include "process/scenario.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "core/conventions.h"
@@ -27,10 +28,10 @@ void Schedule::remove(const Event& event) {
 }
 
 const Event* Schedule::inEffect(std::string_view key, int day) const {
-    const auto found = std::find_if(events_.rbegin(), events_.rend(), [&](const Event& event) {
-        return event.day <= day && event.key == key;
-    });
-    return found == events_.rend() ? nullptr : &*found;
+    const auto latestFirst = events_ | std::views::reverse;
+    const auto found = std::ranges::find_if(
+        latestFirst, [&](const Event& event) { return event.day <= day && event.key == key; });
+    return found == latestFirst.end() ? nullptr : &*found;
 }
 
 double Scenario::valueAfter(std::string_view key, int day) const {

@@ -24,8 +24,8 @@ constexpr std::size_t kLargestBytes = 4U << 20U;
 /// Reads one document, and remembers the line that it has reached for the message of a fault.
 class Reader {
 public:
-    Reader(const std::string& path, const FeedLoader& loadFeed)
-        : path_(path), loadFeed_(loadFeed) {}
+    Reader(std::string path, FeedLoader loadFeed)
+        : path_(std::move(path)), loadFeed_(std::move(loadFeed)) {}
 
     Scenario read(const std::string& text) {
         try {

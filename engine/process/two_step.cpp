@@ -5,7 +5,7 @@ namespace {
 
 ParameterTable parameters() {
     const std::string bernard = "Bernard et al. 2001";
-    const std::string paper = "the lag-surrogate paper";
+    const std::string paper = "Montes-Carmona et al. 2026";
     const std::string closure = "closes the COD balance";
     // clang-format off
     return {
@@ -77,7 +77,7 @@ const Model& TwoStep::model() {
                                                  {"S1", "Substrate S1", "mg/L", "S1_start"},
                                                  {"S2", "VFA S2", "mmol/L", "S2_start"},
                                                  {"Z", "Alkalinity Z", "mmol/L", "Z_in"}},
-                                      .populations = {"acidogens", "methanogens"},
+                                      .populations = {{"acidogens", "X1"}, {"methanogens", "X2"}},
                                       .feeds = {{"S1_in", "Feed substrate", S1, "S1_in_cv", 3},
                                                 {"S2_in", "Feed VFA", S2},
                                                 {"Z_in", "Feed alkalinity", Z}},

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "data/dates.h"
+#include "learn/backtest.h"
 #include "learn/boosted_trees.h"
 
 namespace digestwin {
@@ -136,18 +137,16 @@ TimeSplit splitOf(const ForecastOptions& options, const DailyLog& log) {
     constexpr std::ptrdiff_t kFewestBefore = 50;
     constexpr std::ptrdiff_t kFewestTest = 5;
     const Calendar calendar = options.log.table.calendar;
-    std::vector<int> observed;
-    for (int row = 0; row < std::ssize(log.target.values); ++row) {
-        if (!std::isnan(log.target.values[row])) observed.push_back(row);
-    }
-    if (observed.empty()) throw InputError("{} has no values.", inQuotes(log.target.name));
+    const std::vector<int> observed = forecastableRows(log);
+    if (observed.empty())
+        throw InputError("There is too little data in {} to forecast.", inQuotes(log.target.name));
 
     const int testFrom = options.testFrom.empty()
                              ? observed[observed.size() * 4 / 5]
                              : dayOf(options.testFrom, calendar) - log.firstDay;
     const int validationTo = testFrom - log.horizon + 1;
-    // The first horizon has nothing to forecast from, and one more lies between fit and validation.
-    const auto first = std::ranges::lower_bound(observed, observed.front() + 2 * log.horizon - 1);
+    // A horizon lies between the days that train a model and those that validate it.
+    const auto first = std::ranges::lower_bound(observed, observed.front() + log.horizon - 1);
     const auto before = std::ranges::lower_bound(observed, validationTo) - first;
     const auto after = observed.end() - std::ranges::lower_bound(observed, testFrom);
     if (before < kFewestBefore || after < kFewestTest) {

@@ -21,8 +21,8 @@ namespace {
 std::vector<Episode> audit(const Scenario& scenario, const Run& run) {
     const StabilityLimits limits(scenario.parameters);
     std::vector<WashoutAudit> washouts;
-    for (const std::string& population : scenario.model->populations) {
-        washouts.emplace_back(population, run.dilutionPerDay);
+    for (const Population& population : scenario.model->populations) {
+        washouts.emplace_back(population.name, run.dilutionPerDay);
     }
     std::vector<Episode> episodes;
     for (std::size_t tank = 0; tank < run.ledgers.size(); ++tank) {
@@ -31,7 +31,9 @@ std::vector<Episode> audit(const Scenario& scenario, const Run& run) {
         mergeEpisodes(episodes, stabilityEpisodes(
                                     place, 1, run[Run::kVfaOverAlkalinity].series[tank], limits));
         for (std::size_t p = 0; p < washouts.size(); ++p) {
-            mergeEpisodes(episodes, washouts[p].nextTank(place, ledger.bestGrowthPerDay[p]));
+            mergeEpisodes(episodes, washouts[p].nextTank(
+                                        place, ledger.bestGrowthPerDay[p],
+                                        run[scenario.model->populations[p].stateKey].series[tank]));
         }
         mergeEpisodes(episodes,
                       ceilingEpisodes(place, {ledger.methaneNl, ledger.codInG, ledger.codGainG,

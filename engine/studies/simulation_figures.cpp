@@ -19,7 +19,7 @@ Series overDays(std::string name, std::vector<double> values, int colour) {
 
 std::vector<double> difference(std::vector<double> now, const std::vector<double>& before) {
     now.resize(std::min(now.size(), before.size()));
-    std::transform(now.begin(), now.end(), before.begin(), now.begin(), std::minus());
+    std::ranges::transform(now, before, now.begin(), std::minus());
     return now;
 }
 
@@ -40,6 +40,7 @@ Figure figureOf(const SimulationResult& result, std::string_view quantityKey,
     const bool subtract = pinned != nullptr && comparison.difference;
     Figure figure{.id = quantity.key,
                   .title = subtract ? quantity.label + ", less the pinned run" : quantity.label,
+                  .caption = "Scenario: " + result.scenario.name,
                   .x = Axis::time(Calendar::DayNumbers),
                   .y = {.label = subtract ? "Δ " + quantity.label : quantity.label,
                         .unit = quantity.unit,
@@ -52,8 +53,8 @@ Figure figureOf(const SimulationResult& result, std::string_view quantityKey,
         const bool comparable = pinned != nullptr && tank < pinned->series.size();
         if (!subtract) figure.series.push_back(overDays(name, quantity.series[tank], colour));
         if (comparable && subtract) {
-            figure.series.push_back(
-                overDays(name, difference(quantity.series[tank], pinned->series[tank]), colour));
+            figure.series.push_back(overDays(
+                "Δ " + name, difference(quantity.series[tank], pinned->series[tank]), colour));
         } else if (comparable) {
             figure.series.push_back(overDays(name + ", pinned", pinned->series[tank], colour));
             figure.series.back().reference = true;

@@ -75,7 +75,13 @@ std::vector<Figure> figuresOf(const TrainingResult& result) {
          .series = {histogramOf(residuals)},
          .guides = {{Guide::Kind::Vertical, 0}}},
         shapFigure(result)};
-    for (Figure& figure : figures) figure.synthetic = result.synthetic;
+    figures.push_back(lossFigure(result.losses, result.unit, result.synthetic));
+    for (Figure& figure : figures) {
+        figure.synthetic = result.synthetic;
+        figure.caption = figure.id == "loss"
+                             ? result.title
+                             : fmt::format("{}. Model: {}", result.title, result.model);
+    }
     return figures;
 }
 

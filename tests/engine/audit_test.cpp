@@ -86,6 +86,23 @@ private Q_SLOTS:
         QVERIFY(!has(warnings, "Tank 1", "VFA/ALK"));
     }
 
+    void aWashoutLastsUntilTheBiomassIsBackAndSparesAReseededTank() {
+        const SimulationResult result = simulate(presetNamed("washout"));
+        for (const Episode& episode : result.episodes) {
+            if (episode.check != "Washout of acidogens") continue;
+            const int tank = episode.place.back() - '1';
+            const std::vector<double>& biomass = result.run["X1"].series[tank];
+            QVERIFY(episode.lastDay > 200 && biomass[episode.lastDay - 1] < 1e-3 &&
+                    biomass[episode.lastDay] >= 1e-3);
+            QVERIFY(tank == 0 || biomass[episode.firstDay - 1] < biomass[59] / 2);
+        }
+        Scenario marginal = presetNamed(kReferencePreset);
+        marginal.parameters.set("Q_in", 16);
+        // Ten years of random feed about the threshold are one episode for each tank.
+        QCOMPARE(std::ranges::count(warningsOf(marginal), "Washout of acidogens", &Episode::check),
+                 3);
+    }
+
     void oneDayOfFloodIsNoWashout() {
         Scenario scenario = presetNamed(kReferencePreset);
         scenario.schedule.add({200, "Q_in", 45});

@@ -211,7 +211,7 @@ private Q_SLOTS:
             options.settings.set("rounds", 5);
             TrainingResult result;
             const QString error = errorOf([&] { result = trainForecast(options); });
-            if (error.contains("too little data") || error.contains("has no values")) continue;
+            if (error.contains("too little data")) continue;
             QCOMPARE(error, "no error");
             for (const ModelScore& score : result.scores)
                 QVERIFY(std::isfinite(score.test.rmse + score.validationRmse));

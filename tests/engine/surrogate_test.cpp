@@ -88,7 +88,7 @@ private Q_SLOTS:
         const TrainingResult result = trainSurrogate(shortRun());
         QVERIFY(result.predictionsTable().synthetic && result.shapTable().synthetic);
         QVERIFY(toJson(result)["synthetic"].toBool());
-        QCOMPARE(figuresOf(result).size(), 5U);
+        QCOMPARE(figuresOf(result).size(), 6U);
         for (const Figure& figure : figuresOf(result)) QVERIFY(figure.synthetic);
     }
 

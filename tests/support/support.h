@@ -36,8 +36,7 @@ public:
     [[nodiscard]] std::string path(const std::string& name) const;
 
     /// Returns the path.
-    std::string write(const std::string& name,
-                      std::string_view contents) const;  // NOLINT(modernize-use-nodiscard)
+    std::string write(const std::string& name, std::string_view contents) const;
 
 private:
     QTemporaryDir folder_;

@@ -44,7 +44,12 @@ public:
         chart->setBackgroundBrush(theme.surface);
         chart->setTitleFont(figureFont(14));
         chart->setTitleBrush(theme.text);
-        if (dress_ == Dress::Printed) chart->setTitle(titleOf(*figure).toHtmlEscaped());
+        if (dress_ == Dress::Printed) {
+            chart->setTitle(QString("<center>%1<br><span style='font-size:%2px'>%3</span></center>")
+                                .arg(titleOf(*figure).toHtmlEscaped(),
+                                     QString::number(kCaptionPixels),
+                                     captionOf(*figure).toHtmlEscaped()));
+        }
 
         auto* bars = new QHorizontalBarSeries;
         bars->setBarWidth(0.7);

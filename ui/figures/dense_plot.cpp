@@ -124,6 +124,7 @@ public:
         }
         if (title_ != nullptr) {
             title_->setText(titleOf(*figure_));
+            caption_->setText(captionOf(*figure_));
             plot_->legend->setVisible(figure_->series.size() > 1);
         }
         fitAxes();
@@ -165,10 +166,13 @@ private:
         QCPLayoutGrid* layout = plot_->plotLayout();
         title_ = new QCPTextElement(plot_, {}, figureFont(14));
         title_->setMargins({0, 8, 0, 0});
-        layout->insertRow(0);
-        layout->addElement(0, 0, title_);
-        layout->addElement(2, 0, plot_->legend);
-        layout->setRowStretchFactor(2, 0.001);
+        caption_ = new QCPTextElement(plot_, {}, figureFont(kCaptionPixels));
+        for (QCPTextElement* text : {caption_, title_}) {
+            layout->insertRow(0);
+            layout->addElement(0, 0, text);
+        }
+        layout->addElement(3, 0, plot_->legend);
+        layout->setRowStretchFactor(3, 0.001);
         plot_->legend->setFillOrder(QCPLegend::foColumnsFirst);
         plot_->legend->setWrap(4);
         plot_->legend->setMargins({60, 0, 20, 6});
@@ -214,7 +218,7 @@ private:
         QCPGraph* graph = plot_->addGraph();
         graph->setName(toQString(series.name));
         graph->data()->set(points, series.mark == Mark::Line);
-        if (series.mark == Mark::Line) {
+        if (series.mark == Mark::Line && points.size() > 1) {
             graph->setPen(QPen(colour, 1));
             return;
         }
@@ -252,6 +256,7 @@ private:
     Dress dress_;
     QCustomPlot* plot_;
     QCPTextElement* title_ = nullptr;
+    QCPTextElement* caption_ = nullptr;
     std::shared_ptr<const Figure> figure_ = std::make_shared<Figure>();
     const Theme* theme_ = &Theme::current();
     std::optional<Span> zoom_;

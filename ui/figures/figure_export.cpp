@@ -50,7 +50,7 @@ void saveFigure(const Figure& figure, const std::string& path, std::optional<Spa
     view->draw(std::make_shared<const Figure>(figure), Theme::light());
     view->zoomTo(zoom);
 
-    const QSize size = isParity(figure) ? QSize(460, 460) : QSize(680, 420);
+    const QSize size = isParity(figure) ? QSize(520, 520) : QSize(680, 440);
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);
     if (suffix == "png") {

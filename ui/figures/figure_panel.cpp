@@ -89,7 +89,7 @@ void FigurePanel::setPlayhead(double x, bool veilFuture) {
 
 void FigurePanel::link(const std::vector<FigurePanel*>& panels) {
     for (const FigurePanel* leader : panels) {
-        for (FigurePanel* follower : panels) {
+        for (const FigurePanel* follower : panels) {
             if (follower == leader) continue;
             connect(leader, &FigurePanel::zoomed, follower, &FigurePanel::zoomTo);
             connect(leader, &FigurePanel::hovered, follower, &FigurePanel::setCursorAt);

@@ -18,6 +18,11 @@ QString titleOf(const Figure& figure) {
     return toQString(figure.title) + (figure.synthetic ? " (synthetic data)" : "");
 }
 
+QString captionOf(const Figure& figure) {
+    return QFontMetrics(figureFont(kCaptionPixels))
+        .elidedText(toQString(figure.caption), Qt::ElideMiddle, 490);
+}
+
 QFont figureFont(int pixels) {
     QFont font;
     font.setPixelSize(pixels);

@@ -60,6 +60,11 @@ QString titleOf(const Axis& axis);
 /// With a word on synthetic data, which must go wherever the figure goes.
 QString titleOf(const Figure& figure);
 
+inline constexpr int kCaptionPixels = 10;
+
+/// Cut to the width of a printed figure.
+QString captionOf(const Figure& figure);
+
 /// The font of figures, in pixels, so that it is the same on a screen and on a page.
 QFont figureFont(int pixels);
 

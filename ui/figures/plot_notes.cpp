@@ -39,13 +39,13 @@ void PlotNotes::paintBands(QPainter& painter) const {
 void PlotNotes::paintGuides(QPainter& painter) const {
     painter.setFont(figureFont(kNotePixels));
     painter.setPen(QPen(theme.faintText, 1, Qt::DashLine));
-    QRectF lastLabel;
+    // Written last, on a backing, so that no line crosses one out. One that would overlap is left
+    // out.
+    std::vector<std::pair<QRectF, QString>> labels;
     const auto write = [&](const QString& label, QPointF topLeft) {
         const QRectF box(topLeft,
                          QSizeF(painter.fontMetrics().horizontalAdvance(label), kNotePixels + 2));
-        if (box.intersects(lastLabel)) return;
-        painter.drawText(box, Qt::AlignVCenter | Qt::TextDontClip, label);
-        lastLabel = box;
+        if (labels.empty() || !box.intersects(labels.back().first)) labels.emplace_back(box, label);
     };
     for (const Guide& guide : figure.guides) {
         const QString label = toQString(guide.label);
@@ -64,6 +64,10 @@ void PlotNotes::paintGuides(QPainter& painter) const {
             painter.drawLine(line);
             write(label, line.p1() + QPointF(3, 0));
         }
+    }
+    for (const auto& [box, label] : labels) {
+        painter.fillRect(box, withAlpha(theme.surface, 200));
+        painter.drawText(box, Qt::AlignVCenter | Qt::TextDontClip, label);
     }
 }
 

@@ -9,16 +9,17 @@ namespace {
 
 class Extent {
 public:
-    /// A missing value fails both comparisons.
+    /// A missing value, as the second argument, changes neither.
     void add(double value) {
-        if (value < lowest_) lowest_ = value;
-        if (value > highest_) highest_ = value;
+        lowest_ = std::min(lowest_, value);
+        highest_ = std::max(highest_, value);
     }
 
     /// Never so narrow that it would magnify rounding into a curve.
     [[nodiscard]] Span padded(double share) const {
         if (lowest_ > highest_) return {0, 1};
-        const double size = std::max({std::abs(lowest_), std::abs(highest_), 1e-9});
+        const double size = std::max(std::abs(lowest_), std::abs(highest_));
+        if (size < 1e-9) return {-1, 1};
         const double width = highest_ - lowest_;
         const double margin = width < 1e-4 * size ? 0.05 * size : share * width;
         return {lowest_ - margin, highest_ + margin};

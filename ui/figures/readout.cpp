@@ -55,11 +55,13 @@ void Readout::paintEvent(QPaintEvent* /*event*/) {
     };
     // Where the row is too narrow, "Tank 2" becomes "2", and then only its colour.
     QStringList texts;
+    int needed = 0;
     for (const int words : {0, -1, 99}) {
         texts.clear();
-        int needed = widthOf(position_);
+        needed = widthOf(position_);
         for (const Entry& entry : entries_) {
-            const QString name = entry.name.section(' ', words);
+            QString name = entry.name.section(' ', words);
+            if (words != 0 && entry.name.startsWith(u'Δ')) name.prepend(u'Δ');
             texts << (name.isEmpty() || entry.value.isEmpty() ? name + entry.value
                                                               : name + ": " + entry.value);
             needed += kSwatch + widthOf(texts.back()) + kGap;
@@ -69,7 +71,7 @@ void Readout::paintEvent(QPaintEvent* /*event*/) {
 
     QPainter painter(this);
     painter.setPen(theme.faintText);
-    painter.drawText(rect(), Qt::AlignRight | Qt::AlignVCenter, position_);
+    if (needed <= width()) painter.drawText(rect(), Qt::AlignRight | Qt::AlignVCenter, position_);
     painter.setPen(theme.text);
     int left = 0;
     for (int i = 0; i < texts.size(); ++i) {

@@ -144,7 +144,7 @@ void ResultView::present(std::shared_ptr<const TrainingResult> result) {
     showScores();
 
     std::vector<Figure> figures = figuresOf(*result_);
-    figures.push_back(lossFigure(result_->losses, result_->unit, result_->synthetic));
+
     const bool audited = !result_->audit.figure.series.empty();
     if (audited) figures.push_back(result_->audit.figure);
     for (Figure& figure : figures) {

@@ -67,7 +67,7 @@ TrainPage::TrainPage(const Document& document)
     showState();
 }
 
-QWidget* TrainPage::makeEmptyView() {
+QWidget* TrainPage::makeEmptyView() const {
     QPushButton* button = makeButton(tr("Train a model"), "primary");
     connect(button, &QPushButton::clicked, this, &TrainPage::train);
     auto* view = new QWidget;

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const TrainingResult>& result() const { return result_; }
 
 private:
-    QWidget* makeEmptyView();
+    [[nodiscard]] QWidget* makeEmptyView() const;
     void train();
     void start(TrainingRequest request);
     Monitor monitorFor(const Job::Link& link);

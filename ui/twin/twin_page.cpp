@@ -148,7 +148,7 @@ void TwinPage::showParameters() {
         ParameterState state{scenario.valueAfter(parameter.key, day),
                              document_.loadedParameters()[parameter.key]};
         if (const Event* event = scenario.schedule.inEffect(parameter.key, day)) {
-            state.remark = tr("Set by the event on day %1").arg(event->day);
+            state.remark = tr("Set by the event on day %1.").arg(event->day);
         }
         if (const std::string reason = scenario.whyUnused(parameter.key); !reason.empty()) {
             state.lockedBecause = tr("It has no effect, as %1.").arg(toQString(reason));

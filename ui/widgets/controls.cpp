@@ -33,14 +33,13 @@ void Message::showNote(const QString& text) {
     setVisible(!text.isEmpty());
 }
 
-bool Message::attempt(const std::function<void()>& action) {
+void Message::attempt(const std::function<void()>& action) {
     try {
         dismiss();
         action();
-        return true;
+
     } catch (const InputError& error) {
         showError(QString::fromUtf8(error.what()));
-        return false;
     }
 }
 

@@ -33,8 +33,8 @@ public:
     void showNote(const QString& text);
     void dismiss() { showNote({}); }
 
-    /// Runs `action`. If it throws InputError, shows that and returns false.
-    bool attempt(const std::function<void()>& action);
+    /// Runs `action`. If it throws InputError, shows that.
+    void attempt(const std::function<void()>& action);
 };
 
 /// `name` is both the object's name and what a screen reader says.

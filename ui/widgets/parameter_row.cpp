@@ -35,14 +35,14 @@ QString describe(const Parameter& parameter) {
 ParameterRow::ParameterRow(const Parameter& parameter, ParameterEdit edit)
     : parameter_(parameter),
       edit_(std::move(edit)),
+      symbol_(new QLabel),
       slider_(new Unwheeled<QSlider>(Qt::Horizontal)),
       field_(new QLineEdit),
       reset_(makeIconButton(tr("Reset %1").arg(toQString(parameter.key)), "reset")),
       message_(new Message(toQString(parameter.key) + " message")) {
     const int digit = fontMetrics().horizontalAdvance('0');
-    auto* symbol = new QLabel(typeset(parameter.symbol));
-    symbol->setTextFormat(Qt::RichText);
-    symbol->setFixedWidth(digit * 9 + 4);
+    symbol_->setTextFormat(Qt::RichText);
+    symbol_->setFixedWidth(digit * 9 + 4);
     QLabel* unit = makeLabel(toQString(typesetUnit(parameter.unit)));
     unit->setForegroundRole(QPalette::PlaceholderText);
     unit->setFixedWidth(unit->fontMetrics().horizontalAdvance("mmol/L") + 2);
@@ -60,7 +60,8 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterEdit edit)
     layout->setHorizontalSpacing(4);
     layout->setVerticalSpacing(0);
     int column = 0;
-    for (QWidget* widget : std::initializer_list<QWidget*>{symbol, slider_, field_, unit, reset_}) {
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{symbol_, slider_, field_, unit, reset_}) {
         layout->addWidget(widget, 0, column++);
     }
     layout->addWidget(message_, 1, 0, 1, column);
@@ -87,6 +88,7 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterEdit edit)
         field_->setModified(false);
         submit([this] { return parseTypedNumber(field_->text().toStdString(), parameter_.key); });
     });
+    connect(field_, &QLineEdit::textEdited, message_, &Message::dismiss);
     connect(reset_, &QToolButton::clicked, this,
             [this] { submit([this] { return state_.resetValue; }); });
 }
@@ -94,22 +96,28 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterEdit edit)
 void ParameterRow::setState(const ParameterState& state) {
     if (state == state_) return;
     state_ = state;
-    message_->showNote(state.remark);
+    message_->dismiss();
+    symbol_->setText(typeset(parameter_.symbol) + (state.remark.isEmpty() ? "" : " ◆"));
+    symbol_->setForegroundRole(state.remark.isEmpty() ? QPalette::WindowText : QPalette::Highlight);
     setEnabled(state.lockedBecause.isEmpty());
-    setToolTip(
-        plainToolTip(describe(parameter_) + (isEnabled() ? "" : "\n" + state.lockedBecause)));
+    setToolTip(plainToolTip(
+        (describe(parameter_) + "\n" + state.remark + " " + state.lockedBecause).trimmed()));
     showState();
 }
 
+void ParameterRow::hideEvent(QHideEvent* /*event*/) {
+    message_->dismiss();
+}
+
 void ParameterRow::submit(const std::function<double()>& wanted) {
-    const bool accepted = message_->attempt([&] {
+    message_->attempt([&] {
         const double value = wanted();
         parameter_.check(value);
         if (value == state_.value) return;
         edit_(parameter_.key, value, dragHasEdited_);
         dragHasEdited_ = slider_->isSliderDown();
     });
-    if (accepted) message_->showNote(state_.remark);
+
     showState();
 }
 

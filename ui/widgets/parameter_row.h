@@ -6,6 +6,7 @@
 
 #include "core/parameter.h"
 
+class QLabel;
 class QLineEdit;
 class QSlider;
 class QToolButton;
@@ -18,7 +19,7 @@ class Message;
 struct ParameterState {
     double value = 0;
     double resetValue = 0;
-    QString remark;
+    QString remark;         ///< If any, the symbol gets a mark, and its tool tip says this.
     QString lockedBecause;  ///< Empty if it can be edited.
 
     bool operator==(const ParameterState&) const = default;
@@ -41,6 +42,9 @@ public:
 Q_SIGNALS:
     void draggingChanged(bool dragging);
 
+protected:
+    void hideEvent(QHideEvent* event) override;
+
 private:
     void submit(const std::function<double()>& wanted);
     void showState();
@@ -49,6 +53,7 @@ private:
     ParameterEdit edit_;
     ParameterState state_{.value = -1};
     bool dragHasEdited_ = false;
+    QLabel* symbol_;
     QSlider* slider_;
     QLineEdit* field_;
     QToolButton* reset_;

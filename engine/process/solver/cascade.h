@@ -35,7 +35,7 @@ struct Cascade {
 
     template <class State>
     void operator()(const State& state, State& rates, double time) const {
-        using Pack = typename State::value_type;
+        using Pack = State::value_type;
         const Pack tFactor(day.season.tFactor(time));
         std::array<Pack, kStates> x;
         for (std::size_t i = 0; i < kStates; ++i) x[i] = Pack(day.feedStates[i]);

@@ -17,8 +17,8 @@ namespace digestwin {
 template <class Kinetics, class Stepper>
 class ControlledSolver {
 public:
-    using State = typename Stepper::state_type;
-    using Pack = typename State::value_type;
+    using State = Stepper::state_type;
+    using Pack = State::value_type;
 
     /// `shape` is any state of the right size.
     ControlledSolver(const Kinetics& kinetics, const State& shape, double tolerance)

@@ -20,7 +20,7 @@ public:
 
     Factors() = default;
 
-    explicit Factors(const Matrix& matrix) : lu_(matrix) {
+    explicit Factors(Matrix matrix) : lu_(std::move(matrix)) {
         for (int k = 0; k < Size; ++k) {
             lu_(k, k) = 1 / lu_(k, k);
             for (int i = k + 1; i < Size; ++i) {
