@@ -10,15 +10,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(QCUSTOMPLOT_DIR "${PROJECT_SOURCE_DIR}/.deps/qcustomplot"
     CACHE PATH "The folder that holds qcustomplot.h and qcustomplot.cpp")
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts PrintSupport Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Core5Compat Network Widgets Charts PrintSupport Test)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(HighFive REQUIRED)
 find_package(hwy REQUIRED)
+find_package(libzip REQUIRED)
 find_package(tomlplusplus REQUIRED)
+
 find_package(xgboost REQUIRED)
+find_library(UCHARDET_LIBRARY uchardet REQUIRED)  # Its CMake package names a file that it lacks.
 find_path(BOOST_ODEINT_INCLUDE_DIR boost/numeric/odeint.hpp REQUIRED)
 
 include(packaging/cmake/targets.cmake)

@@ -1,4 +1,7 @@
-digestwin_layer(core PUBLIC fmt::fmt PRIVATE Qt6::Core FastFloat::fast_float)
+digestwin_layer(core
+    PUBLIC fmt::fmt
+    PRIVATE Qt6::Core Qt6::Core5Compat FastFloat::fast_float tomlplusplus::tomlplusplus
+            "${UCHARDET_LIBRARY}")
 
 digestwin_layer(process
     PUBLIC core
@@ -9,14 +12,21 @@ file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/presets/*.t
 qt_add_resources(process presets BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX / FILES ${presets})
 
 digestwin_layer(audit PUBLIC core)
-digestwin_layer(data PUBLIC core PRIVATE Qt6::Core)
+digestwin_layer(data
+    PUBLIC core
+    PRIVATE Qt6::Core Qt6::Network libzip::zip tomlplusplus::tomlplusplus)
+file(GLOB datasets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/datasets/*.toml"
+    "${PROJECT_SOURCE_DIR}/datasets/examples/*.csv")
+qt_add_resources(data datasets BASE "${PROJECT_SOURCE_DIR}" PREFIX / FILES ${datasets})
+
 digestwin_layer(learn PUBLIC core PRIVATE Eigen3::Eigen xgboost::xgboost)
 digestwin_layer(store PUBLIC core PRIVATE HighFive::HighFive)
 
-digestwin_layer(studies PUBLIC process audit data learn Qt6::Core PRIVATE store)
+digestwin_layer(studies PUBLIC process audit data learn store Qt6::Core)
 target_compile_definitions(studies PRIVATE DIGESTWIN_VERSION="${PROJECT_VERSION}")
 
-# Only -O3 unrolls the loops over states and stages, which the solvers' speed rests on.
+# Only -O3 unrolls and inlines the inner loops of the solvers and of the reader.
 if(NOT MSVC)
     target_compile_options(process PRIVATE $<$<CONFIG:Release>:-O3>)
+    target_compile_options(data PRIVATE $<$<CONFIG:Release>:-O3>)
 endif()

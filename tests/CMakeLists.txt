@@ -1,12 +1,12 @@
 set(CMAKE_AUTOMOC ON)
-find_package(Qt6 REQUIRED COMPONENTS Network)
+
 
 set(DIGESTWIN_PUBLIC_DATA "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public plant data for the tests, which skip without it: see datasets/README.md")
 
 add_library(test_support STATIC support/support.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC studies Qt6::Test digestwin_options)
+target_link_libraries(test_support PUBLIC studies Qt6::Network Qt6::Test digestwin_options)
 
 # One program for each folder keeps linking quick, and each of its files is a test for CTest.
 function(add_test_folder folder)
@@ -23,9 +23,9 @@ function(add_test_folder folder)
     endforeach()
 endfunction()
 
-add_test_folder(engine store hwy::hwy)
+add_test_folder(engine hwy::hwy libzip::zip)
 add_test_folder(ui ui)
-add_test_folder(app Qt6::Network)
+add_test_folder(app)
 add_dependencies(app-tests digestwin-cli)
 
 add_executable(bench-engine bench/engine_bench.cpp)

@@ -11,6 +11,20 @@ void Job::Link::post(std::function<void()> action) const {
         Qt::QueuedConnection);
 }
 
+Monitor Job::Link::monitor(std::function<void(const QString&, double)> onProgress) const {
+    return {.stop = stop_,
+            .onProgress = [link = *this, onProgress = std::move(onProgress)](
+                              const std::string& stage, double fraction) {
+                link.post([=] { onProgress(QString::fromStdString(stage), fraction); });
+            }};
+}
+
+void Job::abandon() {
+    cancel();
+    ++run_;
+    running_ = false;
+}
+
 Job::Job() {
     worker_.setMaxThreadCount(1);
 }
@@ -31,6 +45,8 @@ void Job::launch(std::function<std::function<void()>(const Link&)> work,
         std::function<void()> finish;
         try {
             finish = work(link);
+        } catch (const Cancelled&) {
+            finish = [failed] { failed(QObject::tr("Cancelled.")); };
         } catch (const std::exception& error) {
             finish = [failed, message = QString::fromUtf8(error.what())] { failed(message); };
         }

@@ -8,6 +8,8 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include "core/monitor.h"
+
 namespace digestwin {
 
 /// Runs one piece of work at a time off the GUI thread. Starting another supersedes it: it is asked
@@ -18,6 +20,10 @@ public:
     class Link {
     public:
         [[nodiscard]] std::stop_token stop() const { return stop_; }
+
+        /// Stops with the job, and calls `onProgress` on the GUI thread.
+        [[nodiscard]] Monitor monitor(
+            std::function<void(const QString& stage, double fraction)> onProgress) const;
 
         /// Calls `action` on the GUI thread, unless the work has been superseded by then.
         void post(std::function<void()> action) const;
@@ -51,6 +57,9 @@ public:
 
     /// Asks the work to stop. It still ends with `done`.
     void cancel() { stop_.request_stop(); }
+
+    /// Asks the work to stop, and drops all that it sends.
+    void abandon();
 
     [[nodiscard]] bool running() const { return running_; }
 

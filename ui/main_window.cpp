@@ -2,14 +2,20 @@
 
 #include <QActionGroup>
 #include <QApplication>
+#include <QDropEvent>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QStatusBar>
 #include <QToolBar>
 
-#include "process/scenario_file.h"
+#include "core/files.h"
 #include "studies/scenario_io.h"
+#include "ui/data/data_page.h"
+#include "ui/runs/runs_page.h"
 #include "ui/theme.h"
 #include "ui/train/train_page.h"
 #include "ui/twin/twin_page.h"
@@ -17,26 +23,45 @@
 #include "ui/widgets/file_dialogs.h"
 
 namespace digestwin {
+namespace {
+
+enum Place : std::uint8_t { TwinPlace, DataPlace, TrainPlace, RunsPlace };
+
+QString droppedFile(const QMimeData& dropped) {
+    return dropped.urls().value(0).toLocalFile();
+}
+
+}  // namespace
 
 MainWindow::MainWindow()
-    : document_(presetNamed(kOpeningPreset)),
+    : files_(document_, *this),
+      autosave_(document_, files_, *this),
       rail_(new QToolBar),
       pageActions_(new QActionGroup(this)),
       pages_(new QStackedWidget),
       twin_(new TwinPage(document_)) {
-    setWindowTitle("Digestwin");
     setWindowIcon(iconNamed("app"));
     setCentralWidget(pages_);
     setContextMenuPolicy(Qt::NoContextMenu);
+    setAcceptDrops(true);
     rail_->setObjectName("rail");
     rail_->setMovable(false);
     rail_->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
     addToolBar(Qt::LeftToolBarArea, rail_);
+    addToRail(tr("Twin"), "twin", [this] { showTwin(); });
+    addToRail(tr("Data"), "data", [this] { showData(); });
+    addToRail(tr("Train"), "train", [this] { showTrain(); });
+    addToRail(tr("Runs"), "runs", [this] { showRuns(); });
+    addFileMenu();
+    addOtherMenus();
+    showTwin();
 
-    addPage(tr("Twin"), "twin", [this] { return twin_; });
-    addPage(tr("Train"), "train", [this] { return new TrainPage(document_); });
-    addMenus();
-    pageActions_->actions().constFirst()->trigger();
+    connect(&document_, &Document::touched, this, &MainWindow::showTitle);
+    connect(&files_, &ProjectFiles::pathChanged, this, &MainWindow::showTitle);
+    connect(&autosave_, &Autosave::failed, this, [this](const QString& message) {
+        statusBar()->showMessage(tr("Autosave failed, so save your work. %1").arg(message));
+    });
+    showTitle();
     const QSize roomy(1440, 860);
     resize(roomy.boundedTo(screen()->availableSize() - QSize(0, 40)));
     if (size() != roomy) setWindowState(Qt::WindowMaximized);
@@ -47,43 +72,111 @@ MainWindow::~MainWindow() {
     delete pages_;
 }
 
-void MainWindow::addPage(const QString& name, const QString& icon,
-                         std::function<QWidget*()> build) {
+TwinPage& MainWindow::showTwin() {
+    present(twin_, TwinPlace);
+    return *twin_;
+}
+
+DataPage& MainWindow::showData() {
+    if (data_ == nullptr) {
+        data_ = new DataPage(document_);
+        connect(data_, &DataPage::imported, this, [this] {
+            if (trainAwaitsLog_) showTrain();
+        });
+    }
+    present(data_, DataPlace);
+    return *data_;
+}
+
+TrainPage& MainWindow::showTrain() {
+    if (train_ == nullptr) {
+        train_ = new TrainPage(document_);
+        connect(train_, &TrainPage::logWanted, this, [this] {
+            askToOpen(this, tr("Open a plant log or a saved run"), tableFilters(),
+                      [this](const std::string& path) {
+                          showData().open(path);
+                          trainAwaitsLog_ = true;
+                      });
+        });
+    }
+    present(train_, TrainPlace);
+    return *train_;
+}
+
+RunsPage& MainWindow::showRuns() {
+    if (runs_ == nullptr) {
+        runs_ = new RunsPage(document_);
+        connect(runs_, &RunsPage::twinWanted, this, [this] { showTwin(); });
+        connect(runs_, &RunsPage::trainingOpened, this,
+                [this](const auto& result) { showTrain().presentStored(result); });
+    }
+    present(runs_, RunsPlace);
+    return *runs_;
+}
+
+void MainWindow::present(QWidget* page, int place) {
+    trainAwaitsLog_ = false;
+    if (pages_->indexOf(page) < 0) pages_->addWidget(page);
+    pages_->setCurrentWidget(page);
+    pageActions_->actions().at(place)->setChecked(true);
+}
+
+void MainWindow::addToRail(const QString& name, const QString& icon,
+                           const std::function<void()>& showPage) {
     QAction* action = pageActions_->addAction(iconNamed(icon), name);
     action->setCheckable(true);
     action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(pageActions_->actions().size())));
     rail_->addAction(action);
     setName(*rail_->widgetForAction(action), tr("Show %1").arg(name));
     rail_->widgetForAction(action)->setFocusPolicy(Qt::TabFocus);
-    connect(action, &QAction::triggered, this,
-            [this, build = std::move(build), page = static_cast<QWidget*>(nullptr)]() mutable {
-                if (page == nullptr) pages_->addWidget(page = build());
-                pages_->setCurrentWidget(page);
-            });
+    connect(action, &QAction::triggered, this, showPage);
 }
 
-void MainWindow::addMenus() {
-    const QStringList scenarios{tr("Scenario (*.toml)")};
+void MainWindow::addFileMenu() {
     QMenu* file = menuBar()->addMenu(tr("&File"));
-    file->addAction(tr("&Open scenario…"), QKeySequence::Open, this, [this, scenarios] {
-        askToOpen(this, tr("Open scenario"), scenarios,
-                  [this](const std::string& path) { openScenario(path); });
+    file->addAction(tr("&New project"), QKeySequence::New, &files_, &ProjectFiles::startNew);
+    file->addAction(tr("&Open project…"), QKeySequence::Open, &files_, &ProjectFiles::askToOpen);
+    QMenu* recent = file->addMenu(tr("Open &recent"));
+    recent->setObjectName("Recent projects");
+    connect(file, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : ProjectFiles::recent()) {
+            recent->addAction(QString(path).replace('&', "&&"), this,
+                              [this, path] { files_.open(path.toStdString()); });
+        }
+        recent->setEnabled(!recent->isEmpty());
     });
-    file->addAction(tr("&Save scenario as…"), QKeySequence::Save, this, [this, scenarios] {
-        askToSave(this, tr("Save scenario"), scenarios, "scenario",
-                  [this](const std::string& path) { saveScenario(document_.scenario(), path); });
+    file->addAction(tr("&Save"), QKeySequence::Save, this, [this] { files_.save(); });
+    file->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
+                    [this] { files_.saveAs(); });
+    file->addSeparator();
+
+    const QStringList scenarios{tr("Scenario (*.toml)")};
+    file->addAction(tr("&Import a plant log…"), Qt::CTRL | Qt::Key_I, this,
+                    [this] { showData().askToOpen(); });
+    file->addAction(tr("&Load scenario…"), Qt::CTRL | Qt::Key_L, this, [this, scenarios] {
+        askToOpen(this, tr("Load scenario"), scenarios,
+                  [this](const std::string& path) { showTwin().openScenario(path); });
     });
+    file->addAction(
+        tr("Export s&cenario…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this, scenarios] {
+            askToSave(
+                this, tr("Export scenario"), scenarios, "scenario",
+                [this](const std::string& path) { saveScenario(document_.scenario(), path); });
+        });
     file->addAction(tr("&Export run…"), Qt::CTRL | Qt::Key_E, twin_, &TwinPage::askToExportRun);
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
 
+void MainWindow::addOtherMenus() {
     QAction* undo = document_.history().createUndoAction(this);
     QAction* redo = document_.history().createRedoAction(this);
     undo->setShortcuts(QKeySequence::Undo);
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     // What is undone is on the Twin page, and must not change out of sight.
     for (const QAction* step : {undo, redo})
-        connect(step, &QAction::triggered, pageActions_->actions().constFirst(), &QAction::trigger);
+        connect(step, &QAction::triggered, this, [this] { showTwin(); });
     menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
@@ -103,9 +196,49 @@ void MainWindow::addMenus() {
     });
 }
 
-void MainWindow::openScenario(const std::string& path) {
-    pageActions_->actions().constFirst()->trigger();
-    twin_->openScenario(path);
+void MainWindow::showTitle() {
+    const QString name =
+        files_.path().isEmpty() ? tr("Untitled") : QFileInfo(files_.path()).completeBaseName();
+    setWindowTitle(name + "[*] – Digestwin");
+    setWindowModified(document_.modified());
+}
+
+void MainWindow::open(const std::string& path) {
+    if (fileSuffix(path) == "toml") {
+        showTwin().openScenario(path);
+    } else if (fileSuffix(path) == Project::kSuffix) {
+        files_.open(path);
+    } else {
+        showData().open(path);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (closing_ || !document_.modified()) return;
+    event->ignore();
+    files_.whenSettled([this] {
+        closing_ = true;
+        autosave_.discardOnExit();
+        close();
+    });
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (droppedFile(*event->mimeData()).isEmpty() && !event->mimeData()->text().contains('\t'))
+        return;
+    // Always a copy, or the source might delete what was dragged.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    if (const QString path = droppedFile(*event->mimeData()); !path.isEmpty()) {
+        open(path.toStdString());
+    } else {
+        showData().openText(event->mimeData()->text());
+    }
 }
 
 }  // namespace digestwin

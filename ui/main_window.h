@@ -2,13 +2,16 @@
 
 #include <QMainWindow>
 
-#include "ui/document/document.h"
+#include "ui/document/autosave.h"
 
 class QActionGroup;
 class QStackedWidget;
 
 namespace digestwin {
 
+class DataPage;
+class RunsPage;
+class TrainPage;
 class TwinPage;
 
 /// The menus, and a rail of pages around one document. A page is built when it is first shown.
@@ -21,17 +24,41 @@ public:
 
     Document& document() { return document_; }
 
-    void openScenario(const std::string& path);
+    /// A project, a scenario or a plant log, by its suffix.
+    void open(const std::string& path);
+
+    void offerRecovery() { autosave_.offerRecovery(); }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
-    void addPage(const QString& name, const QString& icon, std::function<QWidget*()> build);
-    void addMenus();
+    // Each shows its page.
+    TwinPage& showTwin();
+    DataPage& showData();
+    TrainPage& showTrain();
+    RunsPage& showRuns();
+
+    void present(QWidget* page, int place);
+    void addToRail(const QString& name, const QString& icon, const std::function<void()>& showPage);
+    void addFileMenu();
+    void addOtherMenus();
+    void showTitle();
 
     Document document_;
+    ProjectFiles files_;
+    Autosave autosave_;
+    bool closing_ = false;
+    bool trainAwaitsLog_ = false;
     QToolBar* rail_;
     QActionGroup* pageActions_;
     QStackedWidget* pages_;
     TwinPage* twin_;
+    DataPage* data_ = nullptr;
+    TrainPage* train_ = nullptr;
+    RunsPage* runs_ = nullptr;
 };
 
 }  // namespace digestwin

@@ -1,12 +1,15 @@
 #include <algorithm>
 #include <map>
 
+#include <QCoreApplication>
+
 #include <CLI/CLI.hpp>
 
 #include "commands.h"
-#include "core/error.h"
 #include "core/text.h"
 #include "core/threads.h"
+#include "inputs.h"
+#include "printing.h"
 #include "process/scenario_file.h"
 #include "studies/forecast.h"
 #include "studies/manifest.h"
@@ -26,28 +29,61 @@ CLI::Option* addChoice(CLI::App& app, const std::string& name, Value& value,
         ->check(CLI::IsMember(words));
 }
 
-void addRepeated(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+/// The first word of such an enumeration is its default, which needs no option.
+template <class Enum>
+void addChoice(CLI::App& app, const std::string& name, Enum& value, const std::string& help) {
+    std::map<std::string, Enum> words;
+    for (std::size_t i = 1; i < kWords<Enum>.size(); ++i)
+        words.emplace(kWords<Enum>.at(i), static_cast<Enum>(i));
+    addChoice(app, name, value, words, help);
+}
+
+template <class Value>
+void addRepeated(CLI::App& app, const std::string& name, std::vector<Value>& values,
                  const std::string& help) {
     app.add_option(name, values, help + "; may be repeated")->allow_extra_args(false);
 }
 
-void addCommon(CLI::App& app, CommonArguments& common) {
+void addEverywhere(CLI::App& app, CommonArguments& common) {
     app.add_flag("--json", common.json, "Print one JSON object in place of the summary");
     app.add_option("--seed", common.seed, "Fix all random draws");
     app.add_option_function<int>(
            "--threads", [](int threads) { setThreadBudget(std::min(threads, threadBudget())); },
            "Use at most this many threads")
         ->check(CLI::Range(1, 4096));
-    addRepeated(app, "--set", common.assignments, "KEY=VALUE, as `parameters` lists them");
+}
+
+void addProject(CLI::App& app, CommonArguments& common) {
+    app.add_option("--project", common.project,
+                   "Also store it in this project, which is created if need be");
+}
+
+void addStudy(CLI::App& app, CommonArguments& common, bool settable = true) {
+    addProject(app, common);
     app.add_option("--manifest", common.manifest, "Write the run's manifest to this JSON file");
-    addChoice(app, "--date-order", common.read.dateOrder,
-              {{"dmy", DateOrder::DayFirst},
-               {"mdy", DateOrder::MonthFirst},
-               {"ymd", DateOrder::YearFirst}},
-              "How to read a date such as 01/02/2024");
-    addChoice(app, "--decimal", common.read.decimalMark,
-              {{"point", DecimalMark::Point}, {"comma", DecimalMark::Comma}},
-              "How to read a number such as 1,204");
+    if (settable)
+        addRepeated(app, "--set", common.assignments, "KEY=VALUE, as `parameters` lists them");
+}
+
+void addReading(CLI::App& app, ReadOptions& read) {
+    addRepeated(app, "--sheet", read.sheets, "A sheet of a workbook");
+    addChoice(app, "--date-order", read.dateOrder, "How to read a date such as 01/02/2024");
+    addChoice(app, "--decimal", read.decimalMark, "How to read a number such as 1,204");
+    app.add_option("--encoding", read.encoding,
+                   "Such as windows-1252, if the headings come out wrong");
+}
+
+void addLog(CLI::App& app, LogArguments& log) {
+    app.add_option("--mapping", log.mapping, "A mapping that `inspect` or the window saved");
+    addReading(app, log.read);
+    addRepeated(app, "--role", log.roles, "COLUMN=ROLE");
+    addRepeated(app, "--running-total", log.runningTotals, "COLUMN[=ROLLOVER] is a running meter");
+    addRepeated(app, "--per-event", log.perEvent, "A column whose rows add up to a day's amount");
+    addRepeated(app, "--rate", log.rates, "A column whose rows are averaged");
+    addChoice(app, "--empty-days", log.emptyDays, "What a day without events is");
+    addChoice(app, "--duplicates", log.duplicates, "Which to keep of two rows for one time");
+    app.add_option("--licence", log.licence, "The data's licence, for the manifest");
+    app.add_option("--citation", log.citation, "The data's citation, for the manifest");
 }
 
 void addScenario(CLI::App& app, ScenarioArguments& scenario) {
@@ -56,40 +92,50 @@ void addScenario(CLI::App& app, ScenarioArguments& scenario) {
     app.add_option("--scenario", scenario.file, "A TOML scenario file")->excludes(preset);
 }
 
-void addTraining(CLI::App& app, TrainingArguments& training) {
-    app.add_option("--predictions", training.predictions, "Write each test day to this CSV file");
-    app.add_option("--shap", training.shap, "Write the SHAP values to this CSV file");
-    app.add_option("--licence", training.licence, "The data's licence, for the manifest");
-    app.add_option("--citation", training.citation, "The data's citation, for the manifest");
+void addRunOutput(CLI::App& app, Outputs& outputs) {
+    app.add_option("--out", outputs.run,
+                   "Write every day of a simulation to this .csv or .h5 file");
 }
 
-void addSimulate(CLI::App& app, SimulateArguments& arguments) {
+void addTrainingOutputs(CLI::App& app, Outputs& outputs) {
+    app.add_option("--predictions", outputs.predictions, "Write each test day to this CSV file");
+    app.add_option("--shap", outputs.shap, "Write the SHAP values to this CSV file");
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, SimulateArguments& arguments) {
     addScenario(app, arguments.scenario);
     app.add_option("--feed", arguments.feed, "A file of daily feed, which also sets the days");
     app.add_option("--days", arguments.days, "The length of the run");
-    app.add_option("--out", arguments.out, "The .csv or .h5 file to write")->required();
+    addRunOutput(app, arguments.outputs);
+    addStudy(app, common);
+    addReading(app, arguments.read);
 }
 
-void addSurrogate(CLI::App& app, SurrogateArguments& arguments) {
+void addOptions(CLI::App& app, CommonArguments& common, SurrogateArguments& arguments) {
     app.add_option("--recipe", arguments.recipe, "auto, base or lag");
     addScenario(app, arguments.scenario);
-    app.add_option("--data", arguments.training.data, "A run that `simulate` wrote")
+    app.add_option("--data", arguments.log.file, "A run that `simulate` wrote")
         ->excludes("--preset", "--scenario");
-    addTraining(app, arguments.training);
+    addTrainingOutputs(app, arguments.outputs);
+    addStudy(app, common);
+    addLog(app, arguments.log);
 }
 
-void addForecast(CLI::App& app, ForecastArguments& arguments) {
+void addOptions(CLI::App& app, CommonArguments& common, ForecastArguments& arguments) {
     ForecastOptions& options = arguments.options;
-    app.add_option("file", arguments.training.data, "The plant's log")->required();
+    app.add_option("file", arguments.log.file, "The plant's log")->required();
     app.add_option("--target", options.target, "The column of gas to forecast")->required();
     addChoice(app, "--gas", options.gas,
               {{"methane", GasKind::Methane}, {"biogas", GasKind::Biogas}},
               "What the target measures")
         ->required();
+    app.add_option("--reactor", options.reactor,
+                   "Whose rows to use, in a log with rows for several");
     app.add_option("--unit", options.unit, "The target's unit, if its heading states none");
-    addRepeated(app, "--feed-column", options.feeds, "A column of feed");
+    addRepeated(app, "--feed-column", options.feeds,
+                "A column of feed; by default, those of --mapping");
     addRepeated(app, "--input", options.inputs, "Another column to forecast from");
-    addRepeated(app, "--vfa", arguments.vfa, "A digester's column of VFA");
+    addRepeated(app, "--vfa", arguments.vfa, "A digester's column of VFA; by default, by role");
     addRepeated(app, "--alkalinity", arguments.alkalinity,
                 "The same digester's column of alkalinity");
     app.add_option("--horizon", arguments.horizon, "Days ahead, from 1 to 30");
@@ -98,40 +144,83 @@ void addForecast(CLI::App& app, ForecastArguments& arguments) {
                    "The first test day; by default the last fifth is tested");
     app.add_option("--model", options.model,
                    "One of " + joined(forecastModels()) + "; by default the best on validation");
-    addTraining(app, arguments.training);
+    addTrainingOutputs(app, arguments.outputs);
+    addStudy(app, common);
+    addLog(app, arguments.log);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, RerunArguments& arguments) {
+    app.add_option("file", arguments.file, "A project, a manifest, or what --json printed")
+        ->required();
+    app.add_option("--run", arguments.run, "The number of a project's run; by default its last");
+    addRunOutput(app, arguments.outputs);
+    addTrainingOutputs(app, arguments.outputs);
+    addStudy(app, common, false);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, InspectArguments& arguments) {
+    app.add_option("file", arguments.log.file, "The plant's log: CSV, TSV or xlsx")->required();
+    CLI::Option* out =
+        app.add_option("--out", arguments.out, "Write the daily table to this CSV file");
+    app.add_flag("--si", arguments.si, "Convert the daily table to SI units")->needs(out);
+    app.add_option("--save-mapping", arguments.saveMapping, "Write the mapping to this TOML file");
+    addProject(app, common);
+    addLog(app, arguments.log);
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, DatasetsArguments& arguments) {
+    CLI::Option* name =
+        app.add_option("name", arguments.name, "Get this one, and print where it is");
+    app.add_option("--from", arguments.copy, "Take this local copy, and download nothing")
+        ->needs(name);
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, RunsArguments& arguments) {
+    app.add_option("project", arguments.project, "The project file")->required();
+    addRepeated(app, "--compare", arguments.compare,
+                "The number of a run to set beside the others");
 }
 
 int run(int argc, char** argv) {
     CLI::App app("Digestwin: a digital twin for anaerobic digesters", "digestwin-cli");
     app.set_version_flag("--version", std::string(programVersion()));
     app.require_subcommand(0, 1);
-
     CommonArguments common;
-    SimulateArguments simulate;
-    SurrogateArguments surrogate;
-    ForecastArguments forecast;
-    addCommon(app, common);
-    const auto command = [&](const char* name, const char* help) -> CLI::App& {
+    addEverywhere(app, common);
+
+    std::map<const CLI::App*, std::function<int()>> commands;
+    const auto add = [&]<class Arguments>(
+                         const char* name, const char* help,
+                         int (*command)(const CommonArguments&, const Arguments&)) {
+        const auto arguments = std::make_shared<Arguments>();
         CLI::App& added = *app.add_subcommand(name, help);
-        addCommon(added, common);
-        return added;
+        addOptions(added, common, *arguments);
+        addEverywhere(added, common);
+        commands[&added] = [&common, command, arguments] { return command(common, *arguments); };
     };
-    addSimulate(command("simulate", "Run the tanks, and save every day"), simulate);
-    addSurrogate(command("surrogate", "Learn the twin's methane from its feed"), surrogate);
-    addForecast(command("forecast", "Forecast the gas of a plant's log"), forecast);
-    app.add_subcommand("parameters", "List the keys of --set");
+    add("simulate", "Run the tanks, and save every day", runSimulate);
+    add("surrogate", "Learn the twin's methane from its feed", runSurrogate);
+    add("inspect", "Read a plant's log, and say what it holds", runInspect);
+    add("forecast", "Forecast the gas of a plant's log", runForecast);
+    add("datasets", "List the public datasets and the examples, or get one", runDatasets);
+    add("runs", "List or compare the runs of a project", runRuns);
+    add("rerun", "Repeat a run from its manifest", runRerun);
+    commands[app.add_subcommand("parameters", "List the keys of --set")] = [] {
+        fmt::print("{}", parameterReference());
+        return 0;
+    };
 
     try {
         app.parse(argc, app.ensure_utf8(argv));
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : kBadInput;
     }
-    if (app.got_subcommand("simulate")) return runSimulate(common, simulate);
-    if (app.got_subcommand("surrogate")) return runSurrogate(common, surrogate);
-    if (app.got_subcommand("forecast")) return runForecast(common, forecast);
-    if (app.got_subcommand("parameters")) return runParameters();
-    throw InputError(
-        "Name a command: simulate, surrogate, forecast or parameters. --help has more.");
+    if (app.get_subcommands().empty()) throw InputError("Name a command. --help lists them.");
+    try {
+        return commands.at(app.get_subcommands().front())();
+    } catch (const Question& question) {
+        throw InputError("{}", withRemedy(question));
+    }
 }
 
 }  // namespace
@@ -139,6 +228,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
+        const QCoreApplication application(argc, argv);  // Downloads need its event loop.
         const int code = digestwin::cli::run(argc, argv);
         if (std::fflush(stdout) != 0) throw std::runtime_error("Cannot write to standard output.");
         return code;

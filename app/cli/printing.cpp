@@ -15,9 +15,6 @@
 #include "studies/recipe.h"
 
 namespace digestwin::cli {
-namespace {
-
-using Rows = std::vector<std::vector<std::string>>;
 
 std::string aligned(const Rows& rows) {
     std::vector<qsizetype> widths(rows.front().size());
@@ -34,6 +31,8 @@ std::string aligned(const Rows& rows) {
     return text;
 }
 
+namespace {
+
 std::string episodeTable(std::span<const Episode> episodes, Calendar calendar) {
     Rows rows;
     rows.emplace_back(Episode::kHeadings.begin(), Episode::kHeadings.end());
@@ -45,7 +44,9 @@ std::string warningsOf(std::vector<Episode> episodes, Calendar calendar) {
     constexpr std::size_t kMostRows = 20;
     if (episodes.empty()) return {};
     const std::string latest =
-        "\nLatest stability:\n" + episodeTable(latestStability(episodes), calendar);
+        fmt::format("\nLatest stability, the worst being {}:\n{}",
+                    nameOf(plantStability(episodes).value_or(Severity::Stable)),
+                    episodeTable(latestStability(episodes), calendar));
     std::erase_if(episodes, std::mem_fn(&Episode::stable));
     if (episodes.empty()) return latest + "\nNo warnings.\n";
     const std::size_t shown = std::min(episodes.size(), kMostRows);
@@ -77,6 +78,36 @@ std::string markdownTable(const std::vector<std::pair<std::string, ParameterSet>
 }
 
 }  // namespace
+
+std::string summaryOf(const Inspection& inspection) {
+    constexpr std::size_t kMostFlags = 20;
+    const RawTable& raw = *inspection.import.raw;
+    Rows columns{{"Column", "Role", "Unit", "Belongs to", "Values", "Sum"}};
+    for (std::size_t i = 0; i < raw.columns.size(); ++i) {
+        const ColumnMapping& column = inspection.import.mapping.columns[i];
+        const auto [count, sum] = inspection.summaries[i];
+        columns.push_back({column.name, std::string(wordOf(column.role)), column.unit, column.owner,
+                           count > 0 ? std::to_string(count) : "",
+                           count > 0 ? formatNumber(sum, 7) : ""});
+    }
+    std::string text = fmt::format("{}\n\n{}", inspection.extent(), aligned(columns));
+    if (!inspection.log) return text;
+
+    const InputFile& log = *inspection.log;
+    for (std::size_t i = 0; i < log.meanings.size(); ++i) {
+        if (log.meanings[i].derived()) text += fmt::format("  + {}\n", log.table.columns[i].name);
+    }
+    Rows flags;
+    flags.emplace_back(QualityFlag::kHeadings.begin(), QualityFlag::kHeadings.end());
+    for (const QualityFlag& flag : inspection.flags) {
+        if (flags.size() <= kMostFlags) flags.push_back(flag.cells(log.table.calendar));
+    }
+    if (flags.size() > 1) {
+        text += fmt::format("\nQuality, {} of {} flags (--json has all):\n{}", flags.size() - 1,
+                            inspection.flags.size(), aligned(flags));
+    }
+    return text + warningsOf(inspection.audit.episodes, log.table.calendar);
+}
 
 std::string summaryOf(const SimulationResult& result) {
     const CodBalance& cod = result.cod;

@@ -1,10 +1,16 @@
 #pragma once
 
+#include "studies/inspection.h"
 #include "studies/simulation.h"
 #include "studies/training_result.h"
 
 namespace digestwin::cli {
 
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string aligned(const Rows& rows);
+
+std::string summaryOf(const Inspection& inspection);
 std::string summaryOf(const SimulationResult& result);
 std::string summaryOf(const TrainingResult& result);
 

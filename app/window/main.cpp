@@ -17,14 +17,16 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription("A digital twin for anaerobic digesters");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("scenario", "A TOML scenario to open", "[scenario]");
+    parser.addPositionalArgument("file", "A project, a TOML scenario or a plant log to open",
+                                 "[file]");
     parser.process(application);
 
     applyTheme(preferredTheme());
     MainWindow window;
     if (!parser.positionalArguments().isEmpty()) {
-        window.openScenario(parser.positionalArguments().constFirst().toStdString());
+        window.open(parser.positionalArguments().constFirst().toStdString());
     }
     window.show();
+    window.offerRecovery();
     return QApplication::exec();
 }

@@ -16,7 +16,7 @@ Severity stabilityOf(double vfaOverAlkalinity, const StabilityLimits& limits) {
     return vfaOverAlkalinity >= limits.warning ? Severity::Warning : Severity::Stable;
 }
 
-std::vector<Episode> stabilityEpisodes(const std::string& place, int firstDay,
+std::vector<Episode> stabilityEpisodes(const std::string& place, std::span<const int> days,
                                        std::span<const double> vfaOverAlkalinity,
                                        const StabilityLimits& limits) {
     std::vector<Finding> findings;
@@ -24,8 +24,7 @@ std::vector<Episode> stabilityEpisodes(const std::string& place, int firstDay,
     for (int row = 0; row < std::ssize(vfaOverAlkalinity); ++row) {
         const double ratio = vfaOverAlkalinity[row];
         if (std::isnan(ratio)) continue;
-        findings.push_back(
-            {firstDay + row, stabilityOf(ratio, limits), ratio, limits.warning, ratio});
+        findings.push_back({days[row], stabilityOf(ratio, limits), ratio, limits.warning, ratio});
     }
     return joinEpisodes({.place = place,
                          .check = "VFA/ALK",
@@ -48,7 +47,14 @@ std::vector<Episode> latestStability(const std::vector<Episode>& episodes) {
     return latest;
 }
 
-std::vector<Episode> departureEpisodes(const std::string& place, int firstDay,
+std::optional<Severity> plantStability(const std::vector<Episode>& episodes) {
+    std::optional<Severity> worst;
+    for (const Episode& episode : latestStability(episodes))
+        worst = std::max(worst, std::optional(episode.worst.severity));
+    return worst;
+}
+
+std::vector<Episode> departureEpisodes(const std::string& place, std::span<const int> days,
                                        std::span<const double> vfaOverAlkalinity) {
     constexpr int kBaselineDays = 60;
     constexpr std::size_t kFewestSamples = 6;
@@ -58,15 +64,16 @@ std::vector<Episode> departureEpisodes(const std::string& place, int firstDay,
         const double ratio = vfaOverAlkalinity[row];
         if (std::isnan(ratio)) continue;
         before.clear();
-        std::copy_if(vfaOverAlkalinity.begin() + std::max(0, row - kBaselineDays),
+        std::copy_if(vfaOverAlkalinity.begin() +
+                         (std::ranges::lower_bound(days, days[row] - kBaselineDays) - days.begin()),
                      vfaOverAlkalinity.begin() + row, std::back_inserter(before),
                      [](double value) { return value > 0; });
         if (before.size() < kFewestSamples) continue;
         const auto median = before.begin() + std::ssize(before) / 2;
         std::ranges::nth_element(before, median);
         const double limit = 2 * *median;
-        findings.push_back({firstDay + row, ratio > limit ? Severity::Warning : Severity::Stable,
-                            ratio, limit, ratio / limit});
+        findings.push_back({days[row], ratio > limit ? Severity::Warning : Severity::Stable, ratio,
+                            limit, ratio / limit});
     }
     auto episodes = joinEpisodes({.kind = Episode::Kind::Departure,
                                   .place = place,

@@ -3,7 +3,9 @@
 #include <QCryptographicHash>
 #include <QFileInfo>
 #include <QSaveFile>
-#include <QTextStream>
+#include <QTextCodec>
+
+#include <uchardet/uchardet.h>
 
 #include "core/error.h"
 #include "core/qt_text.h"
@@ -30,9 +32,11 @@ std::string readFile(const std::string& path) {
         throw InputError("{} has {} MiB, and the limit is {} MiB. Split the file.", inQuotes(path),
                          file.size() >> 20, kLargestFileBytes >> 20);
     }
-    const QByteArray bytes = file.readAll();
+    std::string bytes(file.size(), '\0');
+    bytes.resize(std::max<qint64>(0, file.read(bytes.data(), std::ssize(bytes))));
+    bytes += file.readAll().toStdString();  // A pipe has no size.
     if (file.error() != QFileDevice::NoError) fail("read", path, file);
-    return bytes.toStdString();
+    return bytes;
 }
 
 void writeFile(const std::string& path, std::string_view bytes) {
@@ -57,9 +61,36 @@ void requireDistinct(const std::string& output, const std::string& input) {
     }
 }
 
-std::string decodeText(std::string_view bytes) {
+std::string encodingOf(std::string_view bytes) {
+    constexpr std::size_t kSample = 1U << 18U;
+    const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
+    uchardet_handle_data(detector.get(), std::to_address(bytes.begin()),
+                         std::min(bytes.size(), kSample));
+    uchardet_data_end(detector.get());
+    const std::string name = uchardet_get_charset(detector.get());
+    return name.empty() || name == "ASCII" ? "UTF-8" : name;
+}
+
+std::string_view decodeText(std::string_view bytes, const std::string& encoding,
+                            std::string& storage) {
     const auto raw = QByteArray::fromRawData(std::to_address(bytes.begin()), std::ssize(bytes));
-    return QTextStream(raw).readAll().toStdString();
+    const QTextCodec* codec =
+        QTextCodec::codecForUtfText(raw, QTextCodec::codecForName(encoding.c_str()));
+    if (codec == nullptr) {
+        throw InputError("The encoding {} is unknown. Name one such as UTF-8 or windows-1252.",
+                         inQuotes(encoding));
+    }
+    if (codec->name() == "UTF-8") return bytes.substr(bytes.starts_with("\ufeff") ? 3 : 0);
+    return storage = codec->toUnicode(raw).toStdString();
+}
+
+std::string readTextFile(const std::string& path) {
+    std::string storage;
+    return std::string(decodeText(readFile(path), "UTF-8", storage));
+}
+
+std::string absolutePath(const std::string& path) {
+    return infoOf(path).absoluteFilePath().toStdString();
 }
 
 std::string fileName(const std::string& path) {

@@ -7,7 +7,7 @@
 // Paths are UTF-8 on every system. Failures throw InputError with the path and the cause.
 namespace digestwin {
 
-inline constexpr std::int64_t kLargestFileBytes = std::int64_t{1} << 30;
+inline constexpr std::int64_t kLargestFileBytes = std::int64_t{1} << 31;
 
 std::string readFile(const std::string& path);
 
@@ -20,8 +20,18 @@ void requireWritable(const std::string& path);
 /// Throws if writing `output` would replace `input`.
 void requireDistinct(const std::string& output, const std::string& input);
 
-/// The text of a file as UTF-8, without a byte-order mark.
-std::string decodeText(std::string_view bytes);
+/// The encoding that uchardet finds at the start of the bytes.
+std::string encodingOf(std::string_view bytes);
+
+/// As UTF-8, without a byte-order mark, which outranks `encoding`. UTF-8 is not copied: the result
+/// lies in `bytes`, or else in `storage`. Throws InputError for an unknown encoding.
+std::string_view decodeText(std::string_view bytes, const std::string& encoding,
+                            std::string& storage);
+
+/// A file of our own formats, which are in UTF-8.
+std::string readTextFile(const std::string& path);
+
+std::string absolutePath(const std::string& path);
 
 std::string fileName(const std::string& path);
 

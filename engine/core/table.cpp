@@ -25,6 +25,13 @@ std::string csvText(std::string_view text) {
 
 }  // namespace
 
+void requireDailySpan(int firstDay, int lastDay, Calendar calendar) {
+    constexpr std::int64_t kLongestDays = 100'000;
+    if (std::int64_t{lastDay} - firstDay < kLongestDays) return;
+    throw InputError("The rows run from {} to {}, and the limit is {} days. Check those two rows.",
+                     formatDay(firstDay, calendar), formatDay(lastDay, calendar), kLongestDays);
+}
+
 const Column* Table::find(std::string_view name) const {
     const auto found = std::ranges::find(columns, trimmed(name), &Column::name);
     return found == columns.end() ? nullptr : &*found;
@@ -40,6 +47,7 @@ const Column& Table::column(std::string_view name) const {
 
 std::vector<double> Table::daily(const Column& column) const {
     if (days.empty()) return {};
+    requireDailySpan(days.front(), days.back(), calendar);
     std::vector<double> values(days.back() - days.front() + 1, kMissing);
     for (std::size_t row = 0; row < days.size(); ++row) {
         values[days[row] - days.front()] = column.values[row];
@@ -47,10 +55,13 @@ std::vector<double> Table::daily(const Column& column) const {
     return values;
 }
 
-std::string toCsv(const Table& table) {
+std::string toCsv(const Table& table, std::string_view unit) {
     std::string csv = csvText(table.timeName);
     for (const Column& column : table.columns) csv += ',' + csvText(column.name);
+    if (!unit.empty()) csv += ",unit";
     if (table.synthetic) csv += ',' + csvText(Table::kSyntheticColumn);
+    const std::string ending =
+        (unit.empty() ? "" : ',' + csvText(unit)) + (table.synthetic ? ",1\n" : "\n");
     csv += '\n';
 
     std::array<char, 32> digits{};
@@ -63,7 +74,7 @@ std::string toCsv(const Table& table) {
                                                column.values[row], std::chars_format::general, 10);
             csv.append(digits.data(), written.ptr);
         }
-        csv += table.synthetic ? ",1\n" : "\n";
+        csv += ending;
     }
     return csv;
 }

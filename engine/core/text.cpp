@@ -63,6 +63,10 @@ std::string inQuotes(std::string_view text) {
                        whole.size() > kLongest ? "..." : "");
 }
 
+std::string validText(std::string_view text) {
+    return toQString(text).toStdString();
+}
+
 std::string joined(std::span<const std::string> parts, std::string_view separator) {
     return fmt::format("{}", fmt::join(parts, separator));
 }

@@ -19,6 +19,9 @@ std::string folded(std::string_view text);
 /// User's text in quotes for a message, cut short if it is long.
 std::string inQuotes(std::string_view text);
 
+/// With each byte that is not UTF-8 replaced.
+std::string validText(std::string_view text);
+
 std::string joined(std::span<const std::string> parts, std::string_view separator = ", ");
 
 /// "Did you mean ...?" if one of `known` is close to `wrong`, and otherwise a list of them.

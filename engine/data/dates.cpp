@@ -1,13 +1,15 @@
 #include "data/dates.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
 
 #include <QLocale>
 
-#include "core/calendar.h"
+#include "core/error.h"
 #include "core/text.h"
 
 namespace digestwin {
@@ -71,9 +73,46 @@ DateReadings readDate(std::string_view cell) {
     const auto dayFirst = dayOf(numbers[2], numbers[1].value, numbers[0].value);
     // Those who write dates with points put the day first.
     if (numbers[2].digits == 4 && dayFirst && cell.find_first_of("/-") > cell.find('.')) {
-        return {dayFirst, std::nullopt, std::nullopt};
+        return certain(dayFirst);
     }
     return {dayFirst, dayOf(numbers[2], numbers[0].value, numbers[1].value), yearFirst};
+}
+
+int parseDay(std::string_view text, Calendar calendar, std::string_view field) {
+    if (calendar == Calendar::Dates) {
+        if (const DateReadings date = readDate(text); date.certain())
+            return date.dayFirst.value_or(0);
+    } else if (const auto day = parseNumber(trimmed(text));
+               day && *day == std::floor(*day) && std::abs(*day) < 1e8) {
+        return static_cast<int>(*day);
+    }
+    throw InputError("{} cannot be {}. Give {}.", field, inQuotes(text),
+                     calendar == Calendar::Dates ? "a date, as 2022-08-26"
+                                                 : "a day number, as this log has no dates");
+}
+
+DateAndClock splitClock(std::string_view cell) {
+    const std::size_t colon = cell.find(':');
+    if (colon == std::string_view::npos || colon == 0 || !isDigit(cell[colon - 1])) return {cell};
+    const std::size_t start = colon > 1 && isDigit(cell[colon - 2]) ? colon - 2 : colon - 1;
+    std::array<int, 3> fields{};
+    std::size_t at = start;
+    for (std::size_t field = 0, digits = 0; at < cell.size(); ++at) {
+        if (isDigit(cell[at]) && ++digits <= 2) {
+            fields.at(field) = 10 * fields.at(field) + (cell[at] - '0');
+        } else if (cell[at] == ':' && ++field < fields.size()) {
+            digits = 0;
+        } else {
+            break;
+        }
+    }
+    auto [hours, minutes, seconds] = fields;
+    if (const auto half = cell.find_first_of("aApP", at);
+        half != std::string_view::npos && half <= at + 5) {
+        hours = hours % 12 + (cell[half] == 'p' || cell[half] == 'P' ? 12 : 0);
+    }
+    if (hours > 24 || minutes > 59 || seconds > 60) return {cell};
+    return {trimmed(cell.substr(0, start)), (hours * 3600 + minutes * 60 + seconds) / 86400.0};
 }
 
 std::optional<int> monthNamed(std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <stdexcept>
 
@@ -14,6 +15,8 @@ namespace digestwin {
 namespace {
 
 using Handle = std::shared_ptr<void>;
+
+constexpr std::size_t kCheckRows = 8;
 
 void check(int status) {
     if (status != 0) throw std::runtime_error(fmt::format("XGBoost failed: {}", XGBGetLastError()));
@@ -112,7 +115,37 @@ std::string xgboostVersion() {
 BoostedTrees::BoostedTrees(ParameterSet settings, RandomStream random, int threads)
     : settings_(std::move(settings)), seed_(random.librarySeed()), threads_(threads) {}
 
+BoostedTrees::BoostedTrees(const SavedModel& saved)
+    : settings_(boostingParameters()), seed_(0), threads_(1) {
+    saved.require(saved.numbers.size() >= 2 * kCheckRows &&
+                  saved.numbers.size() % kCheckRows == 0 && !saved.bytes.empty());
+    BoosterHandle created = nullptr;
+    check(XGBoosterCreate(nullptr, 0, &created));
+    booster_ = Handle(created, XGBoosterFree);
+    saved.require(XGBoosterLoadModelFromBuffer(created, saved.bytes.data(), saved.bytes.size()) ==
+                  0);
+    check(XGBoosterSetParam(created, "nthread", "1"));
+    checkRows_.assign(saved.numbers.begin() + kCheckRows, saved.numbers.end());
+    const std::vector<double> now = predict({checkRows_, checkRows_.size() / kCheckRows});
+    saved.require(std::ranges::equal(
+        now, std::span(saved.numbers).first(kCheckRows),
+        [](double a, double b) { return std::abs(a - b) <= 1e-5 * std::abs(b) + 1e-9; }));
+}
+
+// The numbers are the check rows' predictions, and then those rows.
+SavedModel BoostedTrees::save() const {
+    SavedModel saved{kKind, predict({checkRows_, checkRows_.size() / kCheckRows})};
+    std::ranges::copy(checkRows_, std::back_inserter(saved.numbers));
+    bst_ulong size = 0;
+    const char* bytes = nullptr;
+    check(XGBoosterSaveModelToBuffer(booster_.get(), R"({"format": "ubj"})", &size, &bytes));
+    saved.bytes.assign(bytes, size);
+    return saved;
+}
+
 void BoostedTrees::fit(const Samples& samples, const Monitor& monitor) {
+    const auto checked = samples.features.slice(0, kCheckRows).values;
+    checkRows_.assign(checked.begin(), checked.end());
     const Handle training = matrixOf(samples.slice(0, samples.holdOutStart()), threads_);
     const Handle validation =
         matrixOf(samples.slice(samples.holdOutStart(), samples.size()), threads_);

@@ -86,6 +86,10 @@ void ChangeForecaster::fit(const LogView& history, const Monitor& monitor) {
     regressor_->fit({{features, features.size() / changes.size()}, changes}, monitor);
 }
 
+SavedModel ChangeForecaster::save() const {
+    return {.kind = kKind, .parts = {persistence_.save(), regressor_->save()}};
+}
+
 double ChangeForecaster::forecast(const LogView& view) const {
     std::vector<double> row;
     appendFeatures(view, row);

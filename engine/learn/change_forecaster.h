@@ -11,12 +11,15 @@ namespace digestwin {
 /// are departures from recent levels, and never the levels themselves. Gas is never below zero.
 class ChangeForecaster final : public Forecaster {
 public:
-    explicit ChangeForecaster(std::unique_ptr<Regressor> regressor)
-        : regressor_(std::move(regressor)) {}
+    static constexpr const char* kKind = "change";
+
+    explicit ChangeForecaster(std::unique_ptr<Regressor> regressor, Persistence persistence = {})
+        : persistence_(std::move(persistence)), regressor_(std::move(regressor)) {}
 
     void fit(const LogView& history, const Monitor& monitor) override;
     [[nodiscard]] double forecast(const LogView& view) const override;
     [[nodiscard]] ExplainedForecast explain(const LogView& view) const override;
+    [[nodiscard]] SavedModel save() const override;
 
 private:
     Persistence persistence_;

@@ -5,6 +5,7 @@
 
 #include "core/monitor.h"
 #include "learn/log_view.h"
+#include "learn/saved_model.h"
 
 namespace digestwin {
 
@@ -23,11 +24,23 @@ public:
     virtual void fit(const LogView& history, const Monitor& monitor) = 0;
     [[nodiscard]] virtual double forecast(const LogView& view) const = 0;
     [[nodiscard]] virtual ExplainedForecast explain(const LogView& view) const = 0;
+    [[nodiscard]] virtual SavedModel save() const = 0;
 };
 
 /// The last known value: what every other forecaster has to beat.
 class Persistence final : public Forecaster {
 public:
+    static constexpr const char* kKind = "persistence";
+
+    Persistence() = default;
+
+    explicit Persistence(const SavedModel& saved) {
+        saved.require(saved.numbers.size() == 1);
+        usual_ = saved.numbers.front();
+    }
+
+    [[nodiscard]] SavedModel save() const override { return {kKind, {usual_}}; }
+
     void fit(const LogView& history, const Monitor& /*monitor*/) override {
         usual_ = history.target().mean(history.origin(), history.origin() + 1);
     }

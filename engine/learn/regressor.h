@@ -2,6 +2,7 @@
 
 #include "core/monitor.h"
 #include "learn/samples.h"
+#include "learn/saved_model.h"
 
 namespace digestwin {
 
@@ -13,6 +14,7 @@ public:
     virtual void fit(const Samples& samples, const Monitor& monitor) = 0;
     [[nodiscard]] virtual std::vector<double> predict(const FeatureRows& rows) const = 0;
     [[nodiscard]] virtual Attributions explain(const FeatureRows& rows) const = 0;
+    [[nodiscard]] virtual SavedModel save() const = 0;
 };
 
 }  // namespace digestwin

@@ -58,23 +58,54 @@ void Ridge::standardise(const FeatureRows& rows, std::size_t row, std::vector<do
     z.assign(rows.width + 1, 1.0);
     for (std::size_t i = 0; i < rows.width; ++i) {
         const double value = rows.values[row * rows.width + i];
-        const Scaling& s = scalings_[i];
+        const Scaling& s = scalings_.at(i);
         z[i] = std::isnan(value)
                    ? 0
                    : (std::clamp(value, s.lowest, s.highest) - s.mean) * s.inverseDeviation;
     }
 }
 
+void Ridge::listTerms(std::size_t width) {
+    model_.clear();
+    for (std::size_t i = 0; i < width; ++i) {
+        for (std::size_t j = terms_ == Terms::Linear ? width : i; j <= width; ++j)
+            model_.push_back({i, j});
+    }
+}
+
+// The mean target, the count of features, four numbers for each feature, and two for each term.
+SavedModel Ridge::save() const {
+    SavedModel saved{kKind, {meanTarget_, static_cast<double>(scalings_.size())}};
+    for (const Scaling& s : scalings_)
+        saved.numbers.insert(saved.numbers.end(),
+                             {s.mean, s.inverseDeviation, s.lowest, s.highest});
+    for (const Term& term : model_)
+        saved.numbers.insert(saved.numbers.end(), {term.mean, term.weight});
+    return saved;
+}
+
+Ridge::Ridge(const SavedModel& saved) : terms_(Terms::Linear) {
+    const std::vector<double>& n = saved.numbers;
+    saved.require(n.size() > 2 && n[1] >= 1 && n[1] <= 1000);
+    meanTarget_ = n[0];
+    const auto width = static_cast<std::size_t>(n[1]);
+    if (n.size() > 2 + 6 * width) terms_ = Terms::WithProducts;
+    listTerms(width);
+    saved.require(n.size() == 2 + 4 * width + 2 * model_.size());
+    std::size_t at = 2;
+    for (; scalings_.size() < width; at += 4)
+        scalings_.push_back({n[at], n[at + 1], n[at + 2], n[at + 3]});
+    for (Term& term : model_) {
+        term.mean = n[at++];
+        term.weight = n[at++];
+    }
+}
+
 void Ridge::fit(const Samples& samples, const Monitor& monitor) {
     const std::size_t width = samples.features.width;
     scalings_.clear();
-    model_.clear();
-    for (std::size_t i = 0; i < width; ++i) {
-        scalings_.push_back(scalingOf(samples.features, i));
-        for (std::size_t j = terms_ == Terms::Linear ? width : i; j <= width; ++j) {
-            model_.push_back({i, j});
-        }
-    }
+    for (std::size_t i = 0; i < width; ++i) scalings_.push_back(scalingOf(samples.features, i));
+    listTerms(width);
     const auto rows = static_cast<double>(samples.size());
     meanTarget_ = std::reduce(samples.targets.begin(), samples.targets.end()) / rows;
 

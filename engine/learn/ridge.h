@@ -15,11 +15,15 @@ class Ridge final : public Regressor {
 public:
     enum class Terms : std::uint8_t { Linear, WithProducts };
 
+    static constexpr const char* kKind = "ridge";
+
     explicit Ridge(Terms terms) : terms_(terms) {}
+    explicit Ridge(const SavedModel& saved);
 
     void fit(const Samples& samples, const Monitor& monitor) override;
     [[nodiscard]] std::vector<double> predict(const FeatureRows& rows) const override;
     [[nodiscard]] Attributions explain(const FeatureRows& rows) const override;
+    [[nodiscard]] SavedModel save() const override;
 
 private:
     struct Scaling {
@@ -38,6 +42,8 @@ private:
     };
 
     static Scaling scalingOf(const FeatureRows& rows, std::size_t feature);
+
+    void listTerms(std::size_t width);
 
     /// The standardised features of a row, and then 1.
     void standardise(const FeatureRows& rows, std::size_t row, std::vector<double>& z) const;

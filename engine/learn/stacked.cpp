@@ -19,6 +19,10 @@ std::vector<double> Stacked::predict(const FeatureRows& rows) const {
     return sum;
 }
 
+SavedModel Stacked::save() const {
+    return {.kind = kKind, .parts = {first_->save(), second_->save()}};
+}
+
 Attributions Stacked::explain(const FeatureRows& rows) const {
     Attributions sum = first_->explain(rows);
     const Attributions second = second_->explain(rows);

@@ -121,9 +121,14 @@ const Quantity& Run::operator[](std::string_view key) const {
     return *found;
 }
 
+std::vector<int> Run::dayNumbers() const {
+    std::vector<int> numbers(days);
+    std::iota(numbers.begin(), numbers.end(), 1);
+    return numbers;
+}
+
 Table Run::table() const {
-    Table result{.days = std::vector<int>(days), .synthetic = true};
-    std::iota(result.days.begin(), result.days.end(), 1);
+    Table result{.days = dayNumbers(), .synthetic = true};
     const auto addColumns = [&](bool perTank, std::size_t tank) {
         for (const Quantity& quantity : quantities) {
             if (quantity.perTank != perTank) continue;

@@ -27,6 +27,8 @@ struct TankLedger {
     std::vector<std::vector<double>> bestGrowthPerDay;  ///< For each population.
 };
 
+inline constexpr const char* kMethaneColumn = "CH4_Prod_L_d";
+
 /// A trajectory in the user's terms. Row t holds the feed over (t-1, t], and all else at t.
 struct Run {
     static constexpr std::string_view kMethane = "CH4_Prod";
@@ -40,6 +42,8 @@ struct Run {
     std::vector<double> dilutionPerDay;  ///< Of one tank.
 
     [[nodiscard]] const Quantity& operator[](std::string_view key) const;
+
+    [[nodiscard]] std::vector<int> dayNumbers() const;
 
     /// All quantities as columns, labelled synthetic.
     [[nodiscard]] Table table() const;

@@ -2,175 +2,78 @@
 
 #include <algorithm>
 #include <limits>
-#include <sstream>
 
 #include <QDir>
 #include <QFileInfo>
-
-#include <toml++/toml.h>
 
 #include "core/error.h"
 #include "core/files.h"
 #include "core/qt_text.h"
 #include "core/text.h"
+#include "core/toml_reader.h"
 #include "process/kinetics.h"
 
 namespace digestwin {
 namespace {
 
 constexpr int kFormat = 1;
-constexpr std::size_t kLargestBytes = 4U << 20U;
+constexpr std::array<std::string_view, 2> kStarts{"given", "steady"};
+constexpr std::array<std::string_view, 2> kFeeds{"constant", "random"};
 
-/// Reads one document, and remembers the line that it has reached for the message of a fault.
-class Reader {
-public:
-    Reader(std::string path, FeedLoader loadFeed)
-        : path_(std::move(path)), loadFeed_(std::move(loadFeed)) {}
-
-    Scenario read(const std::string& text) {
-        try {
-            return scenarioOf(toml::parse(text));
-        } catch (const toml::parse_error& error) {
-            throw InputError("{}, line {}: {}.", inQuotes(path_), error.source().begin.line,
-                             error.description());
-        } catch (const InputError& error) {
-            throw InputError("{}{}: {}", inQuotes(path_),
-                             line_ > 0 ? fmt::format(", line {}", line_) : "", error.what());
-        }
+void addEvent(TomlReader& reader, const toml::table& fields, Scenario& scenario) {
+    reader.allowOnly(fields, {"day", "key", "value"});
+    if (fields.size() != 3) throw InputError("An event needs a day, a key and a value.");
+    Event event{.day = static_cast<int>(reader.whole(fields, "day", 1'000'000).value_or(0)),
+                .key = reader.text(fields, "key").value_or("")};
+    const Parameter& parameter = scenario.parameters.describe(event.key);
+    event.value = reader.number(fields, "value").value_or(0);
+    parameter.check(event.value);
+    if (const Event* other = scenario.schedule.inEffect(event.key, event.day);
+        other != nullptr && other->day == event.day) {
+        throw InputError("{} has two events on day {}. Remove one.", event.key, event.day);
     }
+    scenario.schedule.add(std::move(event));
+}
 
-private:
-    Scenario scenarioOf(const toml::table& root) {
-        if (const auto format = whole(root, "format", 1000); format > kFormat) {
-            throw InputError("This is format {}, from a newer Digestwin. Update to open it.",
-                             format.value_or(0));
-        }
-        allowOnly(root, {"format", "name", "description", "preset", "model", "seed", "start",
-                         "feed", "feed_file", "parameters", "events"});
-        const auto preset = text(root, "preset");
-        Scenario scenario = preset ? presetNamed(*preset) : Scenario(defaultModel());
-        if (const auto model = text(root, "model"); model && *model != scenario.model->name) {
-            scenario = Scenario(modelNamed(*model));
-        }
-        scenario.name = text(root, "name")
-                            .value_or(QFileInfo(toQString(path_)).completeBaseName().toStdString());
-        scenario.description = text(root, "description").value_or("");
-        scenario.seed = static_cast<Seed>(
-            whole(root, "seed", std::numeric_limits<Seed>::max()).value_or(scenario.seed));
-        scenario.steadyStart = isFirst(root, "start", "steady", "given", scenario.steadyStart);
-        scenario.randomFeed = isFirst(root, "feed", "random", "constant", scenario.randomFeed);
-        if (const auto file = text(root, "feed_file")) {
-            const QDir folder = QFileInfo(toQString(path_)).absoluteDir();
-            loadFeed_(scenario, folder.filePath(toQString(*file)).toStdString());
-        }
-        if (const auto* values = get<toml::table>(root, "parameters", "a table, [parameters]")) {
-            for (const auto& [key, node] : *values) {
-                scenario.parameters.set(key.str(), number(key.str(), node));
-            }
-        }
-        if (const auto* events = get<toml::array>(root, "events", "a list of tables, [[events]]")) {
-            scenario.schedule = {};
-            for (const toml::node& node : *events) addEvent(scenario, node);
-        }
-        line_ = 0;
-        scenario.validate();
-        return scenario;
+Scenario scenarioOf(TomlReader& reader, const toml::table& root, const QFileInfo& file,
+                    const FeedLoader& loadFeed) {
+    reader.requireFormat(root, kFormat);
+    reader.allowOnly(root, {"format", "name", "description", "preset", "model", "seed", "start",
+                            "feed", "feed_file", "parameters", "events"});
+    const auto preset = reader.text(root, "preset");
+    Scenario scenario = preset ? presetNamed(*preset) : Scenario(defaultModel());
+    if (const auto model = reader.text(root, "model"); model && *model != scenario.model->name) {
+        scenario = Scenario(modelNamed(*model));
     }
-
-    void addEvent(Scenario& scenario, const toml::node& node) {
-        line_ = node.source().begin.line;
-        const toml::table* fields = node.as_table();
-        if (fields != nullptr) allowOnly(*fields, {"day", "key", "value"});
-        if (fields == nullptr || fields->size() != 3) {
-            throw InputError("An event needs a day, a key and a value.");
-        }
-        Event event{.day = static_cast<int>(whole(*fields, "day", 1'000'000).value_or(0)),
-                    .key = text(*fields, "key").value_or("")};
-        const Parameter& parameter = scenario.parameters.describe(event.key);
-        event.value = number(event.key, fields->at("value"));
-        parameter.check(event.value);
-        if (const Event* other = scenario.schedule.inEffect(event.key, event.day);
-            other != nullptr && other->day == event.day) {
-            throw InputError("{} has two events on day {}. Remove one.", event.key, event.day);
-        }
-        scenario.schedule.add(std::move(event));
+    scenario.name = reader.text(root, "name").value_or(file.completeBaseName().toStdString());
+    scenario.description = reader.text(root, "description").value_or("");
+    scenario.seed = static_cast<Seed>(
+        reader.whole(root, "seed", std::numeric_limits<Seed>::max()).value_or(scenario.seed));
+    if (const auto start = reader.choice(root, "start", kStarts))
+        scenario.steadyStart = *start == 1;
+    if (const auto feed = reader.choice(root, "feed", kFeeds)) scenario.randomFeed = *feed == 1;
+    if (const auto feedFile = reader.text(root, "feed_file")) {
+        loadFeed(scenario, file.absoluteDir().filePath(toQString(*feedFile)).toStdString());
     }
-
-    void allowOnly(const toml::table& table, const std::vector<std::string>& known) {
-        for (const auto& [key, node] : table) {
-            if (std::ranges::find(known, key.str()) != known.end()) continue;
-            line_ = node.source().begin.line;
-            throw InputError("The key {} is unknown here. {}{}", inQuotes(key.str()),
-                             suggestion(key.str(), known),
-                             node.is_number() ? " Model values go under [parameters]." : "");
-        }
+    if (const toml::table* values = reader.section(root, "parameters")) {
+        for (const auto& [key, node] : *values)
+            scenario.parameters.set(key.str(), reader.number(*values, key.str()).value_or(0));
     }
-
-    /// Null if the key is absent.
-    template <class Type>
-    auto get(const toml::table& table, std::string_view key, std::string_view kind)
-        -> decltype(table.get_as<Type>(key)) {
-        const toml::node* node = table.get(key);
-        if (node == nullptr) return nullptr;
-        line_ = node->source().begin.line;
-        if (!node->is<Type>()) throw InputError("{} must be {}.", key, kind);
-        return node->as<Type>();
-    }
-
-    std::optional<std::string> text(const toml::table& table, std::string_view key) {
-        const auto* value = get<std::string>(table, key, "text in quotes");
-        return value != nullptr ? std::optional(value->get()) : std::nullopt;
-    }
-
-    std::optional<std::int64_t> whole(const toml::table& table, std::string_view key,
-                                      std::int64_t most) {
-        const std::string kind = fmt::format("a whole number from 0 to {}", most);
-        const auto* value = get<std::int64_t>(table, key, kind);
-        if (value == nullptr) return std::nullopt;
-        if (value->get() < 0 || value->get() > most) {
-            throw InputError("{} cannot be {}. Use {}.", key, value->get(), kind);
-        }
-        return value->get();
-    }
-
-    double number(std::string_view key, const toml::node& node) {
-        line_ = node.source().begin.line;
-        if (const auto value = node.value<double>()) return *value;
-        throw InputError("{} must be a number, without quotes or a unit.", key);
-    }
-
-    bool isFirst(const toml::table& table, std::string_view key, std::string_view first,
-                 std::string_view second, bool otherwise) {
-        const auto word = text(table, key);
-        if (!word) return otherwise;
-        if (*word != first && *word != second) {
-            throw InputError("{} cannot be {}. Use '{}' or '{}'.", key, inQuotes(*word), first,
-                             second);
-        }
-        return *word == first;
-    }
-
-    std::string path_;
-    FeedLoader loadFeed_;
-    toml::source_index line_ = 0;
-};
-
-std::string tomlText(const std::string& text) {
-    std::ostringstream out;
-    out << toml::toml_formatter(toml::value<std::string>(text),
-                                toml::format_flags::allow_unicode_strings);
-    return out.str();
+    if (root.contains("events")) scenario.schedule = {};
+    for (const toml::table* fields : reader.sections(root, "events"))
+        addEvent(reader, *fields, scenario);
+    reader.leaveLines();
+    scenario.validate();
+    return scenario;
 }
 
 }  // namespace
 
-Scenario readScenarioFile(const std::string& path, const FeedLoader& loadFeed) {
-    const std::string bytes = readFile(path);
-    if (bytes.size() > kLargestBytes) {
-        throw InputError("{} is too large for a scenario: the limit is {} MiB.", inQuotes(path),
-                         kLargestBytes >> 20U);
-    }
-    return Reader(path, loadFeed).read(decodeText(bytes));
+Scenario scenarioFromToml(const std::string& text, const std::string& path,
+                          const FeedLoader& loadFeed) {
+    return TomlReader::read(path, text, [&](TomlReader& reader, const toml::table& root) {
+        return scenarioOf(reader, root, QFileInfo(toQString(path)), loadFeed);
+    });
 }
 
 // Written line by line, because toml++ would sort the keys and drop the units.
@@ -179,8 +82,8 @@ std::string toToml(const Scenario& scenario, const std::string& folder) {
         "format = {}\nname = {}\ndescription = {}\nmodel = {}\nseed = {}\nstart = {}\nfeed = {}\n",
         kFormat, tomlText(scenario.name), tomlText(scenario.description),
         tomlText(scenario.model->name), scenario.seed,
-        tomlText(scenario.steadyStart ? "steady" : "given"),
-        tomlText(scenario.randomFeed ? "random" : "constant"));
+        tomlText(kStarts.at(scenario.steadyStart ? 1 : 0)),
+        tomlText(kFeeds.at(scenario.randomFeed ? 1 : 0)));
     if (scenario.recordedFeed) {
         QString path = QFileInfo(toQString(scenario.recordedFeed->path)).absoluteFilePath();
         if (!folder.empty()) path = QDir(toQString(folder)).relativeFilePath(path);
@@ -211,7 +114,8 @@ Scenario presetNamed(const std::string& name) {
     if (std::ranges::find(names, name) == names.end()) {
         throw InputError("There is no preset {}. {}", inQuotes(name), suggestion(name, names));
     }
-    return readScenarioFile(":/presets/" + name + ".toml", {});
+    const std::string path = ":/presets/" + name + ".toml";
+    return scenarioFromToml(readFile(path), path, {});
 }
 
 }  // namespace digestwin

@@ -12,8 +12,9 @@ namespace digestwin {
 /// Gives a scenario the feed of the file at a path.
 using FeedLoader = std::function<void(Scenario&, const std::string& path)>;
 
-/// Throws InputError with the line of the first fault.
-Scenario readScenarioFile(const std::string& path, const FeedLoader& loadFeed);
+/// `path` is where the text is from. Throws InputError with the line of the first fault.
+Scenario scenarioFromToml(const std::string& text, const std::string& path,
+                          const FeedLoader& loadFeed);
 
 /// Every value is written, so that the file means the same if a default changes. A feed file is
 /// named relative to `folder`, or by its whole path if `folder` is empty.

@@ -4,7 +4,6 @@
 #include <atomic>
 
 #include "core/error.h"
-#include "core/files.h"
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "core/threads.h"
@@ -43,7 +42,7 @@ constexpr std::array kCandidates{
 
 /// One candidate, fitted for one fold.
 struct Trial {
-    std::unique_ptr<Forecaster> forecaster;
+    std::shared_ptr<Forecaster> forecaster;
     std::vector<double> forecasts;
 };
 
@@ -115,6 +114,10 @@ public:
         return explanation;
     }
 
+    [[nodiscard]] std::shared_ptr<const Forecaster> lastFit(std::size_t candidate) const {
+        return trial(folds_.size() - 1, candidate).forecaster;
+    }
+
     [[nodiscard]] QJsonArray foldsToJson(Calendar calendar) const {
         QJsonArray json;
         for (const Fold& fold : folds_) {
@@ -168,6 +171,7 @@ QJsonObject toJson(const ForecastOptions& options) {
                                      {"alkalinity", toQString(digester.alkalinity)}});
     }
     return {{"target", toQString(options.target)},
+            {"reactor", toQString(options.reactor)},
             {"gas", options.gas == GasKind::Methane ? "methane" : "biogas"},
             {"unit", toQString(options.unit)},
             {"feed_columns", digestwin::toJson(options.feeds)},
@@ -190,16 +194,25 @@ TrainingResult describe(const ForecastOptions& options, const DailyLog& log,
         .synthetic = table.synthetic || isSimulatedRun(table),
         .calendar = table.calendar,
         .notes = std::move(notes),
-        .manifest = startManifest("forecast")};
+        .manifest = startManifest("forecast"),
+        .source = options.log.source};
+    const Meaning& target =
+        options.log.meanings[options.log.indexOf(options.target, options.reactor)];
+    if (target.derived()) result.targetLabel += " (derived)";
     result.title = fmt::format(
-        "{} in {}{}, {} day{} ahead, {}", result.targetLabel, fileName(options.log.path),
+        "{}{} in {}{}, {} day{} ahead, {}", result.targetLabel,
+        target.reactor.empty() ? "" : " of " + target.reactor, options.log.name(),
         result.synthetic ? " (synthetic)" : "", log.horizon, log.horizon == 1 ? "" : "s",
         log.feedPlanKnown ? "with the feed plan known" : "from the past alone");
     if (result.unit.empty()) {
         result.notes.push_back(fmt::format("{} states no unit.", inQuotes(log.target.name)));
     }
     result.audit =
-        auditPlant(table, options.digesters, StabilityLimits(options.settings), result.notes);
+        auditPlant(options.log, options.digesters, StabilityLimits(options.settings), result.notes);
+    if (options.digesters.empty())
+        result.notes.emplace_back(
+            "Without a digester's VFA and alkalinity, there are no stability warnings.");
+    result.notes.emplace_back("The forecasts are not checked against a methane ceiling.");
     result.manifest["data"] = digestwin::toJson(options.log);
     result.manifest["synthetic"] = result.synthetic;
     result.manifest["options"] = toJson(options);
@@ -238,6 +251,7 @@ TrainingResult train(const ForecastOptions& options, const Monitor& monitor) {
     result.observed = test.observed();
     result.predicted = test.forecasts(chosen);
     result.persistence = test.forecasts(0);
+    result.saveModel = [fitted = test.lastFit(chosen)] { return fitted->save(); };
     result.explanation = test.explain(chosen, monitor);
     result.manifest["split"] =
         QJsonObject{{"train_from", dayToJson(log.firstDay, result.calendar)},

@@ -26,38 +26,17 @@ void dropNegatives(Column& column, std::vector<std::string>& notes) {
 void noteOddTarget(const Column& target, std::vector<std::string>& notes) {
     double steps = 0;
     double repeats = 0;
-    double falls = 0;
+
     for (std::size_t row = 1; row < target.values.size(); ++row) {
         const double change = target.values[row] - target.values[row - 1];
         steps += std::isnan(change) ? 0 : 1;
         repeats += change == 0 ? 1 : 0;
-        falls += change < 0 ? 1 : 0;
     }
     if (repeats > steps / 2) {
         notes.push_back(fmt::format(
             "{:.0f} % of the days repeat the day before, so a short-range score means little.",
             100 * repeats / steps));
-    } else if (falls < steps / 100) {
-        notes.push_back(
-            fmt::format("{} hardly ever falls. If it is a running meter, forecast its daily "
-                        "differences instead.",
-                        inQuotes(target.name)));
     }
-}
-
-int dayOf(const std::string& text, Calendar calendar) {
-    if (calendar == Calendar::Dates) {
-        const DateReadings date = readDate(text);
-        if (date.dayFirst && date.dayFirst == date.yearFirst && date.dayFirst == date.monthFirst) {
-            return *date.dayFirst;
-        }
-    } else if (const auto day = parseNumber(trimmed(text));
-               day && *day == std::floor(*day) && std::abs(*day) < 1e9) {
-        return static_cast<int>(*day);
-    }
-    throw InputError("The test cannot start on {}. Give {}.", inQuotes(text),
-                     calendar == Calendar::Dates ? "a date, as 2022-08-26"
-                                                 : "a day number, as this log has no dates");
 }
 
 }  // namespace
@@ -80,12 +59,22 @@ const ParameterTable& forecastParameters() {
     return kTable;
 }
 
-std::optional<GasKind> gasKindOf(std::string_view heading) {
-    const std::string words = folded(heading);
-    const auto has = [&](std::string_view word) { return words.find(word) != std::string::npos; };
-    if (has("methan") || has("metan") || has("ch4")) return GasKind::Methane;
-    if (has("biogas") || has("biogaz")) return GasKind::Biogas;
-    return std::nullopt;
+std::optional<GasKind> gasKindOf(Role role) {
+    if (!isGas(role)) return std::nullopt;
+    return role == Role::Methane ? GasKind::Methane : GasKind::Biogas;
+}
+
+std::vector<std::string> feedsFor(const PlantLog& log, std::size_t target) {
+    const std::string& reactor = log.meanings[target].reactor;
+    std::vector<std::string> feeds;
+    for (std::size_t i = 0; i < log.meanings.size(); ++i) {
+        const Meaning& meaning = log.meanings[i];
+        const bool reaches =
+            reactor.empty() || meaning.reactor.empty() || meaning.reactor == reactor;
+        if (isFeed(meaning.role) && reaches && i != target)
+            feeds.push_back(log.table.columns[i].name);
+    }
+    return feeds;
 }
 
 DailyLog dailyLogOf(const ForecastOptions& options, std::vector<std::string>& notes) {
@@ -96,10 +85,11 @@ DailyLog dailyLogOf(const ForecastOptions& options, std::vector<std::string>& no
     if (options.feedPlanKnown && options.feeds.empty()) {
         throw InputError("A known feed plan needs at least one feed column.");
     }
+    options.log.requireTime();
     const Table& table = options.log.table;
     std::vector<const Column*> used;
     const auto daily = [&](const std::string& name) {
-        const Column& column = table.column(name);
+        const Column& column = table.columns[options.log.indexOf(name, options.reactor)];
         // The target as a planned feed would hand the forecast its own answer.
         if (std::ranges::count(used, &column) > 0) {
             throw InputError("{} is chosen twice. Give each column one role.", inQuotes(name));
@@ -112,10 +102,11 @@ DailyLog dailyLogOf(const ForecastOptions& options, std::vector<std::string>& no
                  .target = daily(options.target),
                  .horizon = options.settings.whole("horizon"),
                  .feedPlanKnown = options.feedPlanKnown};
-    if (options.gas == GasKind::Methane && gasKindOf(log.target.name) == GasKind::Biogas) {
+    if (options.gas == GasKind::Methane &&
+        options.log.meanings[options.log.indexOf(log.target.name)].role == Role::Biogas) {
         throw InputError(
-            "{} is headed as biogas, which is never reported as methane. Choose biogas as the gas "
-            "kind, or correct the heading.",
+            "{} is total biogas, which is never reported as methane. Choose biogas as the gas "
+            "kind, or correct its heading or its role.",
             inQuotes(log.target.name));
     }
     if (!options.unit.empty() && !log.target.unit.empty() &&
@@ -141,9 +132,10 @@ TimeSplit splitOf(const ForecastOptions& options, const DailyLog& log) {
     if (observed.empty())
         throw InputError("There is too little data in {} to forecast.", inQuotes(log.target.name));
 
-    const int testFrom = options.testFrom.empty()
-                             ? observed[observed.size() * 4 / 5]
-                             : dayOf(options.testFrom, calendar) - log.firstDay;
+    const int testFrom =
+        options.testFrom.empty()
+            ? observed[observed.size() * 4 / 5]
+            : parseDay(options.testFrom, calendar, "The first test day") - log.firstDay;
     const int validationTo = testFrom - log.horizon + 1;
     // A horizon lies between the days that train a model and those that validate it.
     const auto first = std::ranges::lower_bound(observed, observed.front() + log.horizon - 1);

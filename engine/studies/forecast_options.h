@@ -18,6 +18,7 @@ const ParameterTable& forecastParameters();
 struct ForecastOptions {
     InputFile log;
     std::string target;
+    std::string reactor;  ///< Picks among the series of a column whose rows are by reactor.
     GasKind gas = GasKind::Biogas;
     std::string unit;  ///< Of the target, if its heading states none.
     std::vector<std::string> feeds;
@@ -30,8 +31,10 @@ struct ForecastOptions {
     Seed seed = kDefaultSeed;
 };
 
-/// The kind of gas that a heading names, if it names one.
-std::optional<GasKind> gasKindOf(std::string_view heading);
+std::optional<GasKind> gasKindOf(Role role);
+
+/// The columns of feed that reach the reactor of a target column, or all for the plant's gas.
+std::vector<std::string> feedsFor(const PlantLog& log, std::size_t target);
 
 /// The chosen columns, day by day. Throws InputError if the choice makes no sense.
 DailyLog dailyLogOf(const ForecastOptions& options, std::vector<std::string>& notes);

@@ -3,7 +3,9 @@
 #include <QJsonDocument>
 
 #include "audit/stability.h"
+#include "core/error.h"
 #include "core/qt_text.h"
+#include "data/mapping_file.h"
 #include "learn/boosted_trees.h"
 #include "process/scenario_file.h"
 
@@ -41,10 +43,11 @@ QJsonObject toJson(const InputFile& file) {
     const auto stated = [](const std::string& text) {
         return toQString(text.empty() ? "not stated" : text);
     };
-    return {{"file", toQString(file.path)},
-            {"sha256", toQString(file.sha256)},
-            {"licence", stated(file.licence)},
-            {"citation", stated(file.citation)}};
+    return {{"file", toQString(file.source->path())},
+            {"sha256", toQString(file.source->hash())},
+            {"licence", stated(file.mapping.licence)},
+            {"citation", stated(file.mapping.citation)},
+            {"mapping_toml", toQString(toToml(file.mapping))}};
 }
 
 QJsonObject toJson(const Scenario& scenario) {
@@ -67,18 +70,39 @@ QJsonArray toJson(const std::vector<std::string>& texts) {
     return json;
 }
 
-QJsonArray warningsToJson(const std::vector<Episode>& episodes, Calendar calendar) {
-    QJsonArray json;
-    for (const Episode& episode : episodes) {
-        if (!episode.stable()) json.append(toJson(episode, calendar));
-    }
-    return json;
+std::vector<std::string> textsOf(const QJsonValue& json) {
+    std::vector<std::string> texts;
+    for (const QJsonValue text : json.toArray()) texts.push_back(text.toString().toStdString());
+    return texts;
 }
 
-QJsonArray stabilityToJson(const std::vector<Episode>& episodes, Calendar calendar) {
-    QJsonArray json;
-    for (const Episode& episode : latestStability(episodes)) json.append(toJson(episode, calendar));
-    return json;
+void readSettings(const QJsonValue& json, ParameterSet& settings) {
+    for (const Parameter& parameter : settings.table()) {
+        const QJsonValue value = json[toQString(parameter.key)];
+        if (!value.isUndefined()) settings.set(parameter.key, value.toDouble(kMissing));
+    }
+}
+
+void addWarnings(QJsonObject& json, const std::vector<Episode>& episodes, Calendar calendar) {
+    QJsonArray warnings;
+    for (const Episode& episode : episodes) {
+        if (!episode.stable()) warnings.append(toJson(episode, calendar));
+    }
+    QJsonArray stability;
+    for (const Episode& episode : latestStability(episodes))
+        stability.append(toJson(episode, calendar));
+    json["warnings"] = warnings;
+    json["stability"] = stability;
+    if (const auto state = plantStability(episodes))
+        json["plant_state"] = toQString(nameOf(*state));
+}
+
+QJsonObject parseJson(const std::string& text) {
+    QJsonParseError error;
+    const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(text), &error);
+    if (!document.isObject())
+        throw InputError("It is not a JSON object: {}.", error.errorString().toStdString());
+    return document.object();
 }
 
 QJsonValue dayToJson(int day, Calendar calendar) {

@@ -20,15 +20,21 @@ QJsonObject toJson(const Scenario& scenario);
 QJsonObject toJson(const ParameterSet& parameters);
 QJsonArray toJson(const std::vector<std::string>& texts);
 
-/// The episodes that are not Stable.
-QJsonArray warningsToJson(const std::vector<Episode>& episodes, Calendar calendar);
+std::vector<std::string> textsOf(const QJsonValue& json);
 
-/// The last episode of each place's VFA/ALK, which may be Stable.
-QJsonArray stabilityToJson(const std::vector<Episode>& episodes, Calendar calendar);
+/// Sets those of the parameters that `json` has.
+void readSettings(const QJsonValue& json, ParameterSet& settings);
+
+/// Adds `warnings`, which are the episodes that are not Stable, the latest `stability` of each
+/// place, and the worst of those as `plant_state`.
+void addWarnings(QJsonObject& json, const std::vector<Episode>& episodes, Calendar calendar);
 
 /// An ISO date as text, or a day number as a number.
 QJsonValue dayToJson(int day, Calendar calendar);
 
 std::string toText(const QJsonObject& json);
+
+/// Throws InputError unless the text is a JSON object.
+QJsonObject parseJson(const std::string& text);
 
 }  // namespace digestwin

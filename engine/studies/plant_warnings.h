@@ -2,31 +2,31 @@
 
 #include "audit/warning.h"
 #include "core/figure.h"
-#include "core/table.h"
+#include "data/plant_log.h"
 
 namespace digestwin {
 
-/// The columns of a log that belong to one digester.
+/// The daily columns of a log that belong to one digester.
 struct DigesterColumns {
     std::string vfa;
     std::string alkalinity;
 
-    /// What the two headings start with, as "Dig1", or else the digester's number.
-    [[nodiscard]] std::string name(std::size_t index) const;
-
     bool operator==(const DigesterColumns&) const = default;
 };
 
-/// Pairs the headings that name VFA with those that name alkalinity and are otherwise alike.
-std::vector<DigesterColumns> proposeDigesters(const Table& table);
+/// Each reactor that has a column of VFA and one of alkalinity. Notes those in an unknown unit.
+std::vector<DigesterColumns> proposeDigesters(const PlantLog& log, std::vector<std::string>& notes);
 
 struct PlantAudit {
+    Table ratios;                   ///< VFA/ALK, with a column for each digester.
     std::vector<Episode> episodes;  ///< In order of day.
-    Figure figure;                  ///< Each digester's VFA/ALK.
+    Figure figure;
 };
 
-/// Units in the headings are converted.
-PlantAudit auditPlant(const Table& table, const std::vector<DigesterColumns>& digesters,
+/// Converts the columns' units, and throws InputError if it cannot.
+PlantAudit auditPlant(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
                       const StabilityLimits& limits, std::vector<std::string>& notes);
+
+PlantAudit auditRatios(Table ratios, const StabilityLimits& limits);
 
 }  // namespace digestwin

@@ -30,7 +30,7 @@ const Column* columnFor(const Table& table, const Parameter& parameter) {
         const std::string name = folded(column.name);
         if (name == heading || name + folded(column.unit) == heading) return &column;
         if (name == key && column.unit.empty()) return &column;
-        if (name.starts_with(key) && !column.unit.empty()) otherUnit = &column;
+        if (name.starts_with(key)) otherUnit = &column;
     }
     if (otherUnit == nullptr) return nullptr;
     throw InputError("The column {} must be in {}. Convert it, and head it {}.",
@@ -38,8 +38,10 @@ const Column* columnFor(const Table& table, const Parameter& parameter) {
 }
 
 RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
+    file.requireTime();
     const Table& table = file.table;
-    RecordedFeed feed{.path = file.path, .sha256 = file.sha256, .notes = file.notes};
+    RecordedFeed feed{
+        .path = file.source->path(), .sha256 = file.source->hash(), .notes = file.notes};
     const int firstDay = table.calendar == Calendar::Dates ? table.days.front() : 1;
     if (table.days.front() > firstDay || table.days.back() < firstDay) {
         throw InputError("It starts on day {}. Number the days from 1.", table.days.front());
@@ -52,6 +54,8 @@ RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
 
     std::vector<std::string> headings;
     std::vector<std::string> absent;
+    std::vector<std::string> unused;
+    for (const Column& column : table.columns) unused.push_back(column.name);
     for (const FeedQuantity& quantity : scenario.model->feeds) {
         const Parameter& parameter = scenario.parameters.describe(quantity.key);
         headings.push_back(headingOf(parameter));
@@ -60,6 +64,7 @@ RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
             if (!quantity.variationKey.empty()) absent.push_back(headings.back());
             continue;
         }
+        std::erase(unused, column->name);
         std::vector<double> values = table.daily(*column);
         values.erase(values.begin(), values.begin() + (firstDay - table.days.front()));
         for (int row = 0; row < std::ssize(values); ++row) {
@@ -79,13 +84,19 @@ RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
         throw InputError("It has no column {}. The feed's headings are {}.", joined(absent, " or "),
                          joined(headings));
     }
+    if (!unused.empty()) {
+        feed.notes.push_back(fmt::format("The feed uses only the headings {}, and so not {}.",
+                                         joined(headings), inQuotes(joined(unused))));
+    }
     return feed;
 }
 
 }  // namespace
 
 void attachFeedFile(Scenario& scenario, const std::string& path, const ReadOptions& options) {
-    const InputFile file = readInputFile(path, options);
+    Import import = beginImport(Source::ofFile(path), {.read = options});
+    for (ColumnMapping& column : import.mapping.columns) column.readings = Readings::Rate;
+    const InputFile file = finishImport(import);
     try {
         auto feed = std::make_shared<const RecordedFeed>(feedFrom(file, scenario));
         scenario.parameters.set("days", static_cast<double>(feed->table.days.size()));
@@ -96,9 +107,10 @@ void attachFeedFile(Scenario& scenario, const std::string& path, const ReadOptio
 }
 
 Scenario loadScenario(const std::string& path, const ReadOptions& options) {
-    return readScenarioFile(path, [&](Scenario& scenario, const std::string& feedPath) {
-        attachFeedFile(scenario, feedPath, options);
-    });
+    return scenarioFromToml(readTextFile(path), path,
+                            [&](Scenario& scenario, const std::string& feedPath) {
+                                attachFeedFile(scenario, feedPath, options);
+                            });
 }
 
 void saveScenario(const Scenario& scenario, const std::string& path) {

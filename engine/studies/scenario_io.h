@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "data/read_options.h"
+#include "data/raw_table.h"
 #include "process/scenario.h"
 
 namespace digestwin {

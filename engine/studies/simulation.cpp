@@ -12,11 +12,14 @@
 #include "core/text.h"
 #include "learn/metrics.h"
 #include "process/scenario_file.h"
-#include "store/hdf5_table.h"
+#include "store/hdf5.h"
 #include "studies/manifest.h"
 
 namespace digestwin {
 namespace {
+
+constexpr const char* kRunFormatName = "digestwin_run";
+constexpr int kRunFormat = 1;
 
 std::vector<Episode> audit(const Scenario& scenario, const Run& run) {
     const StabilityLimits limits(scenario.parameters);
@@ -24,12 +27,14 @@ std::vector<Episode> audit(const Scenario& scenario, const Run& run) {
     for (const Population& population : scenario.model->populations) {
         washouts.emplace_back(population.name, run.dilutionPerDay);
     }
+    const std::vector<int> days = run.dayNumbers();
     std::vector<Episode> episodes;
     for (std::size_t tank = 0; tank < run.ledgers.size(); ++tank) {
         const std::string place = tankName(tank);
         const TankLedger& ledger = run.ledgers[tank];
-        mergeEpisodes(episodes, stabilityEpisodes(
-                                    place, 1, run[Run::kVfaOverAlkalinity].series[tank], limits));
+        mergeEpisodes(
+            episodes,
+            stabilityEpisodes(place, days, run[Run::kVfaOverAlkalinity].series[tank], limits));
         for (std::size_t p = 0; p < washouts.size(); ++p) {
             mergeEpisodes(episodes, washouts[p].nextTank(
                                         place, ledger.bestGrowthPerDay[p],
@@ -114,23 +119,24 @@ QJsonObject manifestOf(const SimulationResult& result) {
 
 QJsonObject toJson(const SimulationResult& result) {
     const CodBalance& cod = result.cod;
-    return {{"scenario", toQString(result.scenario.name)},
-            {"synthetic", true},
-            {"days", result.run.days},
-            {"tanks", result.scenario.tanks()},
-            {"start_up_days", result.startUpDays},
-            {"implicit_days", result.implicitDays},
-            {"mean_methane_NL_d", result.meanMethaneNlPerDay()},
-            {"cod_balance", QJsonObject{{"start_kg", cod.startKg},
-                                        {"fed_kg", cod.fedKg},
-                                        {"effluent_kg", cod.effluentKg},
-                                        {"methane_kg", cod.methaneKg},
-                                        {"gained_kg", cod.gainedKg},
-                                        {"relative_gap", cod.relativeGap()}}},
-            {"stability", stabilityToJson(result.episodes, Calendar::DayNumbers)},
-            {"warnings", warningsToJson(result.episodes, Calendar::DayNumbers)},
-            {"notes", toJson(result.notes)},
-            {"manifest", manifestOf(result)}};
+    QJsonObject json{{"scenario", toQString(result.scenario.name)},
+                     {"synthetic", true},
+                     {"days", result.run.days},
+                     {"tanks", result.scenario.tanks()},
+                     {"start_up_days", result.startUpDays},
+                     {"implicit_days", result.implicitDays},
+                     {"mean_methane_NL_d", result.meanMethaneNlPerDay()},
+                     {"cod_balance", QJsonObject{{"start_kg", cod.startKg},
+                                                 {"fed_kg", cod.fedKg},
+                                                 {"effluent_kg", cod.effluentKg},
+                                                 {"methane_kg", cod.methaneKg},
+                                                 {"gained_kg", cod.gainedKg},
+                                                 {"relative_gap", cod.relativeGap()}}},
+
+                     {"notes", toJson(result.notes)},
+                     {"manifest", manifestOf(result)}};
+    addWarnings(json, result.episodes, Calendar::DayNumbers);
+    return json;
 }
 
 void requireRunFile(const Scenario& scenario, const std::string& path) {
@@ -145,9 +151,22 @@ void requireRunFile(const Scenario& scenario, const std::string& path) {
 void saveRun(const SimulationResult& result, const std::string& path) {
     requireRunFile(result.scenario, path);
     const Table table = result.run.table();
-    writeFile(path, isHdf5Name(path) ? toHdf5(table, {{"scenario", toToml(result.scenario)},
-                                                      {"manifest", toText(manifestOf(result))}})
-                                     : toCsv(table));
+    if (!isHdf5Name(path)) {
+        writeFile(path, toCsv(table));
+        return;
+    }
+    Node root = nodeOf(table);
+    root.attributes[kRunFormatName] = kRunFormat;
+    root.add("scenario", {toToml(result.scenario)});
+    root.add("manifest", {toText(manifestOf(result))});
+    writeFile(path, toHdf5(root));
+}
+
+std::optional<Table> savedRunIn(std::string_view bytes) {
+    if (!isHdf5(bytes)) return std::nullopt;
+    Table table = tableOf(fromHdf5(bytes, kRunFormatName, kRunFormat));
+    Node::require(!table.days.empty());
+    return table;
 }
 
 }  // namespace digestwin

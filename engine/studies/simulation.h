@@ -48,4 +48,7 @@ void requireRunFile(const Scenario& scenario, const std::string& path);
 
 void saveRun(const SimulationResult& result, const std::string& path);
 
+/// The table of a run that was saved as HDF5. None if the bytes are not HDF5 at all.
+std::optional<Table> savedRunIn(std::string_view bytes);
+
 }  // namespace digestwin

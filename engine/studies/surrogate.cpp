@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "core/files.h"
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "core/threads.h"
@@ -21,7 +20,6 @@ namespace {
 constexpr const char* kFlow = "Q_in_m3_d";
 constexpr const char* kSubstrate = "S1_in_mg_L";
 constexpr const char* kTFactor = "Temp_Factor";
-constexpr const char* kMethane = "CH4_Prod_L_d";
 
 /// The days that have a methane value, with an earlier one for persistence.
 struct Dataset {
@@ -63,7 +61,7 @@ Dataset datasetOf(const Table& table, const Recipe& recipe) {
     };
     const SurrogateSeries series{kept(kFlow), kept(kSubstrate),
                                  recipe.seasonal ? kept(kTFactor) : std::vector<double>(),
-                                 kept(kMethane)};
+                                 kept(kMethaneColumn)};
     const LagFeatures features = recipe.features(series);
 
     Dataset dataset{.names = features.names};
@@ -148,7 +146,15 @@ void explainSample(const Regressor& regressor, const FeatureRows& test,
     Explanation& explanation = result.explanation;
     std::size_t batch = 2;
     for (std::size_t done = 0; done < order.size(); done = explanation.testRows.size()) {
-        monitor.report("Explaining", static_cast<double>(done) / static_cast<double>(order.size()));
+        // The model is finished, and is not thrown away for the sake of its explanation.
+        if (done > 0 && monitor.stop.stop_requested()) {
+            result.notes.emplace_back(
+                "SHAP was cancelled, and covers the days explained until then.");
+            return;
+        }
+        if (monitor.onProgress)
+            monitor.onProgress("Explaining",
+                               static_cast<double>(done) / static_cast<double>(order.size()));
         const auto started = Clock::now();
         std::vector<double> rows;
         for (const std::size_t row :
@@ -174,8 +180,10 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
                           .manifest = startManifest("surrogate")};
     Dataset dataset;
     if (const auto* file = std::get_if<InputFile>(&options.data)) {
+        file->requireTime();
         dataset = datasetOf(file->table, recipe);
-        result.title = fileName(file->path);
+        result.title = file->name();
+        result.source = file->source;
         result.calendar = file->table.calendar;
         result.notes = file->notes;
         result.manifest["data"] = toJson(*file);
@@ -183,6 +191,7 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
         const Scenario scenario = scenarioFor(recipe, std::get<Scenario>(options.data));
         dataset = datasetOf(simulatedTable(scenario, monitor), recipe);
         result.title = scenario.name;
+        result.scenario = scenario;
         result.manifest["data"] = toJson(scenario);
     }
     result.title = fmt::format("Methane surrogate of {}, from synthetic data", result.title);
@@ -194,7 +203,8 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
     const Samples training = all.slice(0, split);
     const Samples test = all.slice(split, all.size());
     requireVariation(test.targets);
-    const std::unique_ptr<Regressor> regressor = regressorFor(options);
+    const std::shared_ptr<Regressor> regressor = regressorFor(options);
+    result.saveModel = [regressor] { return regressor->save(); };
     regressor->fit(training, recordingLosses(monitor, result.losses));
 
     const auto tail = [&](const auto& values) {
@@ -227,7 +237,7 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
 }  // namespace
 
 bool isSimulatedRun(const Table& table) {
-    return std::ranges::all_of(std::array{kFlow, kSubstrate, kTFactor, kMethane},
+    return std::ranges::all_of(std::array{kFlow, kSubstrate, kTFactor, kMethaneColumn},
                                [&](const char* name) { return table.find(name) != nullptr; });
 }
 

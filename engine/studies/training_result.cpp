@@ -118,22 +118,23 @@ QJsonObject toJson(const TrainingResult& result) {
     for (const auto& [feature, size] : result.explanation.ranking()) {
         shap.append(QJsonObject{{"feature", toQString(feature)}, {"mean_abs", size}});
     }
-    return {{"title", toQString(result.title)},
-            {"target", toQString(result.targetLabel)},
-            {"unit", toQString(result.unit)},
-            {"synthetic", result.synthetic},
-            {"model", toQString(result.model)},
-            {"decision", toQString(result.decision)},
-            {"test_days", static_cast<int>(result.testDays.size())},
-            {"metrics", toJson(result.scoreOf(result.model))},
-            {"persistence", toJson(result.scoreOf(kPersistence))},
-            {"scores", scores},
-            {"shap", shap},
-            {"shap_days", static_cast<int>(result.explanation.testRows.size())},
-            {"stability", stabilityToJson(result.audit.episodes, result.calendar)},
-            {"warnings", warningsToJson(result.audit.episodes, result.calendar)},
-            {"notes", toJson(result.notes)},
-            {"manifest", result.manifest}};
+    QJsonObject json{{"title", toQString(result.title)},
+                     {"target", toQString(result.targetLabel)},
+                     {"unit", toQString(result.unit)},
+                     {"synthetic", result.synthetic},
+                     {"model", toQString(result.model)},
+                     {"decision", toQString(result.decision)},
+                     {"test_days", static_cast<int>(result.testDays.size())},
+                     {"metrics", toJson(result.scoreOf(result.model))},
+                     {"persistence", toJson(result.scoreOf(kPersistence))},
+                     {"scores", scores},
+                     {"shap", shap},
+                     {"shap_days", static_cast<int>(result.explanation.testRows.size())},
+
+                     {"notes", toJson(result.notes)},
+                     {"manifest", result.manifest}};
+    addWarnings(json, result.audit.episodes, result.calendar);
+    return json;
 }
 
 Monitor recordingLosses(const Monitor& monitor, std::vector<Loss>& losses) {

@@ -6,6 +6,8 @@
 #include "core/table.h"
 #include "learn/metrics.h"
 #include "learn/samples.h"
+#include "learn/saved_model.h"
+#include "process/scenario.h"
 #include "studies/plant_warnings.h"
 
 namespace digestwin {
@@ -54,6 +56,12 @@ struct TrainingResult {
     PlantAudit audit;
     std::vector<std::string> notes;
     QJsonObject manifest;
+
+    // What a project needs to keep it: the scenario or the file that it learned from, and the
+    // model.
+    std::optional<Scenario> scenario;
+    std::shared_ptr<const Source> source;
+    std::function<SavedModel()> saveModel;  ///< A forecast's is that of its last fold.
 
     [[nodiscard]] const ModelScore& scoreOf(std::string_view name) const;
 

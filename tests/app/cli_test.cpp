@@ -1,11 +1,13 @@
 #include <QDir>
+#include <QElapsedTimer>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
+#include <QThread>
 
 #include "core/files.h"
-#include "studies/input_file.h"
+#include "studies/project/project.h"
 #include "support/support.h"
 
 namespace digestwin::testing {
@@ -21,11 +23,19 @@ struct Ended {
     }
 };
 
-Ended cli(const std::vector<std::string>& arguments) {
+QString cliPath() {
+    return QCoreApplication::applicationDirPath() + "/digestwin-cli";
+}
+
+QStringList listOf(const std::vector<std::string>& arguments) {
     QStringList list;
     for (const std::string& argument : arguments) list << toQString(argument);
+    return list;
+}
+
+Ended cli(const std::vector<std::string>& arguments) {
     QProcess process;
-    process.start(QCoreApplication::applicationDirPath() + "/digestwin-cli", list);
+    process.start(cliPath(), listOf(arguments));
     process.waitForFinished(-1);
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             QString::fromUtf8(process.readAllStandardOutput()),
@@ -110,7 +120,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run.out, "persistence");
         VERIFY_CONTAINS(run.out.simplified(), "Critical D1 VFA/ALK 2021-04-14 2021-04-23 0.6");
         QVERIFY(readFile(scratch.path("p.csv"))
-                    .starts_with("time,observed,predicted,persistence\n2021-10-01,"));
+                    .starts_with("time,observed,predicted,persistence,unit\n2021-10-01,"));
         VERIFY_CONTAINS(toQString(readFile(scratch.path("m.json"))), "\"licence\": \"CC0\"");
     }
 
@@ -152,6 +162,120 @@ private Q_SLOTS:
         QCOMPARE(readFile(out), "precious");
         QCOMPARE(readFile(log), syntheticLog(300));
         QCOMPARE(QDir(toQString(scratch.path(""))).entryList(QDir::Files | QDir::Hidden).size(), 2);
+    }
+
+    void inspectDescribesALogAndItsMappingServesNextWeek() {
+        const Scratch scratch;
+        const Ended german = cli({"inspect", fixture("logs/german-excel.csv"), "--json"});
+        QCOMPARE(german["rows"].toInt(), 3);
+        QCOMPARE(german["first_date"].toString() + german["last_date"].toString(),
+                 "2024-03-122024-03-14");
+        QCOMPARE(german["columns"][1]["unit"].toString(), "Nm³/d");
+        QCOMPARE(german["columns"][1]["sum"].toDouble(), 3390.0);
+        QCOMPARE(german["columns"][2]["count"].toInt(), 2);
+        VERIFY_CONTAINS(cli({"inspect", fixture("logs/ambiguous-dates.csv")}).error,
+                        "--date-order");
+        QCOMPARE(cli({"inspect", fixture("logs/same-day-twice.csv")}).code, 2);
+
+        const std::string meter = fixture("logs/meter-readings.csv");
+        const std::string daily = scratch.path("daily.csv");
+        VERIFY_CONTAINS(cli({"inspect", meter}).error, "--running-total");
+        QCOMPARE(cli({"inspect", meter, "--out", daily}).code, 2);
+        QCOMPARE(cli({"inspect", meter, "--running-total", "Biogas meter (m3)=100000", "--role",
+                      "Temp (°F)=ambient temperature", "--save-mapping", scratch.path("m.toml")})
+                     .code,
+                 0);
+        const Ended again = cli({"inspect", meter, "--mapping", scratch.path("m.toml"), "--out",
+                                 daily, "--si", "--json"});
+        QCOMPARE(again["columns"][1]["role"].toString(), "ambient temperature");
+        QCOMPARE(toQString(readFile(daily)),
+                 "Date,Biogas meter (m3/d),Temp "
+                 "(°C)\n2024-03-01,600,37\n2024-03-02,600,35\n2024-03-03,,36\n");
+    }
+
+    void everyStudyGoesIntoAProjectAndRunsAgainWithoutItsFiles() {
+        const Scratch scratch;
+        const std::string project = scratch.path("work.dtw");
+        const std::string log = scratch.write("log.csv", syntheticLog(300));
+        const std::string feed =
+            scratch.write("feed.csv", readFile(fixture("three-tank/upsets-feed.csv")));
+        const std::vector<std::string> forecast{"forecast",  log,      "--target", "Biogas (m3/d)",
+                                                "--gas",     "biogas", "--model",  "xgboost",
+                                                "--project", project,  "--json"};
+        QCOMPARE(cli({"simulate", "--feed", feed, "--project", project, "--json"})["run"].toInt(),
+                 1);
+        QCOMPARE(
+            cli({"surrogate", "--set", "days=900", "--project", project, "--json"})["run"].toInt(),
+            2);
+        const Ended stored = cli(forecast);
+        const std::string summary = scratch.write("summary.json", stored.out.toStdString());
+        QCOMPARE(cli({"rerun", summary, "--json"})["metrics"], stored["metrics"]);
+        scratch.write("log.csv", syntheticLog(301));
+        VERIFY_CONTAINS(cli({"rerun", summary}).error, "has changed since the run");
+        QVERIFY(QFile::remove(toQString(feed)));
+        for (const char* run : {"1", "2", "3"})
+            QVERIFY(cli({"rerun", project, "--run", run, "--json"})["same_as_stored"].toBool());
+        QCOMPARE(cli({"runs", project, "--json"})["runs"].toArray().size(), 3);
+        VERIFY_CONTAINS(cli({"runs", project, "--compare", "1", "--compare", "2"}).out.simplified(),
+                        "days 400 d 900 d");
+
+        const Ended refused = cli({"simulate", "--project", log});
+        QCOMPARE(refused.code, 2);
+        QCOMPARE(readFile(log), syntheticLog(301));
+    }
+
+    void studiesThatEndTogetherAreAllStored() {
+        const Scratch scratch;
+        std::array<QProcess, 6> processes;
+        for (QProcess& process : processes)
+            process.start(cliPath(), {"simulate", "--project", toQString(scratch.path("p.dtw"))});
+        for (QProcess& process : processes)
+            QVERIFY(process.waitForFinished(-1) || process.state() == QProcess::NotRunning);
+        QCOMPARE(openProject(scratch.path("p.dtw")).runs.size(), processes.size());
+    }
+
+    // The kills are spread over the time that a whole run takes, most of which is the save.
+    void aKillLeavesTheOldProjectOrTheNew() {
+        const Scratch scratch;
+        const std::string path = scratch.path("p.dtw");
+        const std::vector<std::string> store{"simulate", "--days", "10", "--project", path};
+        QCOMPARE(cli({"simulate", "--days", "20000", "--project", path}).code, 0);
+        const std::string before = readFile(path);
+        QElapsedTimer timer;
+        timer.start();
+        QCOMPARE(cli(store).code, 0);
+        const qint64 wholeRunUs = timer.nsecsElapsed() / 1000;
+
+        int interrupted = 0;
+        for (int trial = 0; trial < 200; ++trial) {
+            writeFile(path, before);
+            QProcess process;
+            process.start(cliPath(), listOf(store));
+            QThread::usleep(wholeRunUs * (100 + trial) / 260);
+            process.kill();
+            process.waitForFinished(-1);
+            const bool old = readFile(path) == before;
+            interrupted += old ? 1 : 0;
+            QCOMPARE(openProject(path).runs.size(), old ? 1U : 2U);
+        }
+        QVERIFY(interrupted > 0);
+        QCOMPARE(cli(store).code, 0);
+    }
+
+    // A limit on the size of files makes a write fail midway, as a full disk does.
+    void aFullDiskLeavesTheOldProject() {
+        const Scratch scratch;
+        const std::string path = scratch.path("p.dtw");
+        QCOMPARE(cli({"simulate", "--days", "10", "--project", path}).code, 0);
+        const std::string before = readFile(path);
+        QProcess shell;
+        shell.start("bash",
+                    {"-c", R"(trap '' XFSZ; ulimit -f 200; exec "$0" simulate --project "$1")",
+                     cliPath(), toQString(path)});
+        shell.waitForFinished(-1);
+        VERIFY_CONTAINS(QString::fromUtf8(shell.readAllStandardError()), "Cannot write");
+        QVERIFY(shell.exitCode() != 0 && readFile(path) == before);
+        QCOMPARE(QDir(toQString(scratch.path(""))).entryList(QDir::Files | QDir::Hidden).size(), 1);
     }
 
     void theParameterPageIsCurrent() {

@@ -1,7 +1,5 @@
 #include <QFileInfo>
 #include <QProcess>
-#include <QTcpServer>
-#include <QTcpSocket>
 
 #include "core/files.h"
 #include "support/support.h"
@@ -13,20 +11,12 @@ constexpr std::string_view kProgram = "#!/bin/sh\n";
 
 /// Runs the micromamba download of ./dev against a server on the loopback address.
 QString fetchMicromamba(const Scratch& scratch, const std::string& publishedHash) {
-    QTcpServer server;
-    server.listen(QHostAddress::LocalHost);
-    QObject::connect(&server, &QTcpServer::newConnection, [&] {
-        QTcpSocket* socket = server.nextPendingConnection();
-        socket->waitForReadyRead();
-        const std::string body =
-            socket->readAll().contains(".sha256 ") ? publishedHash : std::string(kProgram);
-        socket->write(QByteArray::fromStdString("HTTP/1.0 200 OK\r\n\r\n" + body));
-        socket->disconnectFromHost();
+    const Loopback server([&](const QByteArray& request) {
+        return request.contains(".sha256 ") ? publishedHash : std::string(kProgram);
     });
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("DEPS", toQString(scratch.path("deps")));
-    environment.insert("MICROMAMBA_RELEASE",
-                       QString("http://127.0.0.1:%1").arg(server.serverPort()));
+    environment.insert("MICROMAMBA_RELEASE", toQString(server.address()));
     environment.insert("no_proxy", "127.0.0.1");
     QProcess shell;
     shell.setProcessEnvironment(environment);

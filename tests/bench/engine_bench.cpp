@@ -1,4 +1,5 @@
-// Times the cascade on a feed file, for run.py: bench-engine FEED.csv OUT.csv TOLERANCE
+// For run.py. `bench-engine FEED.csv OUT.csv TOLERANCE` times the cascade on a feed file, and
+// `bench-engine LOG.csv` times the reader.
 #include <algorithm>
 #include <chrono>
 #include <iostream>
@@ -16,9 +17,9 @@ namespace digestwin {
 namespace {
 
 template <class Work>
-double medianSeconds(const Work& work) {
+double medianSeconds(const Work& work, int repeats = 21) {
     std::vector<double> seconds;
-    for (int repeat = 0; repeat < 21; ++repeat) {
+    for (int repeat = 0; repeat < repeats; ++repeat) {
         const auto start = std::chrono::steady_clock::now();
         work();
         seconds.push_back(
@@ -44,6 +45,12 @@ void measure(const std::string& feed, const std::string& out, const std::string&
 
 int main(int argc, char** argv) {
     const std::span arguments(argv, argc);
+    if (arguments.size() == 2) {
+        using namespace digestwin;
+        std::cout << toText(
+            {{"read_s", medianSeconds([&] { readRawTable(*Source::ofFile(arguments[1])); }, 1)}});
+        return 0;
+    }
     if (arguments.size() != 4) return 2;
     digestwin::measure(arguments[1], arguments[2], arguments[3]);
 }

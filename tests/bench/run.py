@@ -152,9 +152,39 @@ class Bench:
             *rows,
         )
 
+    def large_log(self, rows: int) -> Path:
+        """A reading each minute, of 19 quantities of different sizes and precisions."""
+        path = self.scratch / f"log-{rows}.csv"
+        if not path.exists():
+            random = np.random.default_rng(self.seed)
+            columns = {"Date": pd.date_range("2020-01-01", periods=rows, freq="min")}
+            for i in range(19):
+                size = 10 ** (i % 4)
+                columns[f"Sensor {i}"] = random.normal(size, size / 5, rows).round(1 + i % 3)
+            pd.DataFrame(columns).to_csv(path, index=False)
+        return path
+
+    def reading(self) -> None:
+        rows = []
+        for count in (100_000, 1_000_000):
+            path = self.large_log(count)
+            peer, read, whole = [], [], []
+            for _ in range(5):
+                started = time.perf_counter()
+                frame = pd.read_csv(path, parse_dates=["Date"])
+                peer.append(time.perf_counter() - started)
+                read.append(self.run("bench-engine", path)[0]["read_s"])
+                found, seconds, megabytes = self.cli("inspect", path)
+                whole.append(seconds)
+            sums = [column["sum"] for column in found["columns"]]
+            np.testing.assert_allclose(sums, frame.drop(columns="Date").sum(), rtol=1e-11)
+            peer_s, read_s, whole_s = map(statistics.median, (peer, read, whole))
+            rows.append((f"{count:,}", f"{peer_s:.3f} s", f"{read_s:.3f} s, {peer_s / read_s:.1f}x", f"{whole_s:.3f} s, {peer_s / whole_s:.1f}x, {megabytes:.0f} MB"))
+        table(("Rows of 20 columns", "`pandas.read_csv`", "**Reading** (must 2x, aim 4x)", "All of `inspect`"), *rows)
+
     def window(self) -> None:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        found, _, _ = self.run("bench-window")
+        found, _, _ = self.run("bench-window", self.large_log(1_000_000))
 
         def drag(key: str) -> str:
             return f"{found[key]['median_ms']:.1f} ms; 95 % within {found[key]['p95_ms']:.1f} ms"
@@ -174,12 +204,14 @@ class Bench:
                 f"{found['train_stall_ms']:.0f} ms",
                 "100 ms",
             ),
+            ("Opening a log of a million rows", f"{found['import_ms']:.0f} ms", ""),
+            ("Longest stall meanwhile", f"{found['import_stall_ms']:.0f} ms", "100 ms"),
             ("Cancel during `lag`", f"{found['cancel_ms']:.0f} ms", "1000 ms"),
         )
 
 
 def main() -> None:
-    parts = ("solver", "window", "growth", "surrogate")
+    parts = ("solver", "reading", "window", "growth", "surrogate")
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("programs", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=parts, action="append")

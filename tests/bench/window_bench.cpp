@@ -1,4 +1,4 @@
-// Times the real window at 1366 x 768, for run.py. It prints JSON.
+// Times the real window at 1366 x 768, for run.py: bench-window LARGE_LOG.csv
 #include <algorithm>
 #include <iostream>
 
@@ -57,7 +57,7 @@ double longestStallMs(const std::function<void()>& action) {
     return longest;
 }
 
-QJsonObject measure(const QElapsedTimer& sinceMain) {
+QJsonObject measure(const QElapsedTimer& sinceMain, const std::string& largeLog) {
     applyTheme(Theme::light());
     Driver driver;
     QApplication::processEvents();
@@ -78,9 +78,17 @@ QJsonObject measure(const QElapsedTimer& sinceMain) {
     QTest::qWait(3000);
     QElapsedTimer timer;
     timer.start();
-    driver.click("Cancel");
+    driver.click("Cancel", &driver.find("Train page"));
     idle();
     json["cancel_ms"] = millisecondsOf(timer);
+    driver.click("Show Data");
+    json["import_stall_ms"] = longestStallMs([&] {
+        timer.start();
+        driver.window().open(largeLog);
+        driver.waitForDraft();
+        json["import_ms"] = millisecondsOf(timer);
+        driver.click("Import");
+    });
     return json;
 }
 
@@ -90,6 +98,9 @@ QJsonObject measure(const QElapsedTimer& sinceMain) {
 int main(int argc, char** argv) {
     QElapsedTimer sinceMain;
     sinceMain.start();
+    const QTemporaryDir home;
+    qputenv("XDG_DATA_HOME", home.path().toUtf8());
     const QApplication application(argc, argv);
-    std::cout << digestwin::toText(digestwin::testing::measure(sinceMain));
+    std::cout << digestwin::toText(
+        digestwin::testing::measure(sinceMain, QApplication::arguments().value(1).toStdString()));
 }

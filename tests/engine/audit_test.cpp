@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "audit/methane_ceiling.h"
 #include "audit/stability.h"
@@ -19,6 +20,12 @@ std::vector<Episode> warningsOf(const Scenario& scenario) {
     std::vector<Episode> episodes = simulate(scenario).episodes;
     std::erase_if(episodes, [](const Episode& episode) { return episode.stable(); });
     return episodes;
+}
+
+std::vector<int> daysFor(const std::vector<double>& values) {
+    std::vector<int> days(values.size());
+    std::iota(days.begin(), days.end(), 1);
+    return days;
 }
 
 bool has(const std::vector<Episode>& episodes, std::string_view place, std::string_view check) {
@@ -43,7 +50,8 @@ private Q_SLOTS:
         std::vector ratios{0.1, 0.35, kMissing, 0.6, 0.4, 0.2, 0.31};
         ratios.resize(20, kMissing);
         ratios.push_back(0.32);
-        const std::vector<Episode> episodes = stabilityEpisodes("T", 1, ratios, usualLimits());
+        const std::vector<Episode> episodes =
+            stabilityEpisodes("T", daysFor(ratios), ratios, usualLimits());
         QCOMPARE(episodes.size(), 5U);
         QCOMPARE(episodes[1].cells(Calendar::DayNumbers),
                  (std::vector<std::string>{"Critical", "T", "VFA/ALK", "2", "5", "0.6",
@@ -55,7 +63,7 @@ private Q_SLOTS:
     void aRiseBelowTheThresholdIsStillNews() {
         std::vector ratios(40, 0.05);
         ratios[30] = 0.15;
-        const std::vector<Episode> episodes = departureEpisodes("T", 1, ratios);
+        const std::vector<Episode> episodes = departureEpisodes("T", daysFor(ratios), ratios);
         QCOMPARE(episodes.size(), 1U);
         QCOMPARE(episodes.front().firstDay, 31);
         QCOMPARE(episodes.front().worst.threshold, 0.1);
@@ -142,20 +150,33 @@ private Q_SLOTS:
         VERIFY_NEAR(episodes.front().worst.threshold, 35.0, 0.05);
     }
 
-    void aLogsUnitsAreConverted() {
-        const Table table{.days = {1},
-                          .columns = {{"VFA (mmol/L)", "mmol/L", {20}},
-                                      {"Alkalinity (g/L as CaCO3)", "g/L as CaCO3", {3}},
-                                      {"VFA/ALK", "", {0.4}},
-                                      {"odd", "%", {1}}}};
-        const std::vector<DigesterColumns> digesters = proposeDigesters(table);
-        QVERIFY((digesters ==
-                 std::vector<DigesterColumns>{{"VFA (mmol/L)", "Alkalinity (g/L as CaCO3)"}}));
+    void aLogsUnitsAreConvertedOrRefused() {
+        const auto ratioOf = [](const std::string& vfa, double value) {
+            const InputFile log = logOf("Day," + vfa + ",Alkalinity (g/L as CaCO3),VFA/ALK\n1," +
+                                        std::to_string(value) + ",3,9\n");
+            std::vector<std::string> notes;
+            const PlantAudit audit =
+                auditPlant(log, proposeDigesters(log, notes), usualLimits(), notes);
+            return audit.episodes.empty() ? -1 : audit.episodes.front().worst.value;
+        };
+        QCOMPARE(ratioOf("VFA (mmol/L)", 20), 0.4);
+        QCOMPARE(ratioOf("VFA (mM)", 20), 0.4);
+        QCOMPARE(ratioOf("VFA_gL", 1.2), 0.4);
+        QCOMPARE(ratioOf("VFA (mg COD/L)", 1280), 0.4);
+        QCOMPARE(ratioOf("VFA (drops/L)", 20), -1.0);
         std::vector<std::string> notes;
-        QCOMPARE(auditPlant(table, digesters, usualLimits(), notes).episodes.at(0).worst.value,
-                 0.4);
-        VERIFY_REFUSED(auditPlant(table, {{"odd", "VFA (mmol/L)"}}, usualLimits(), notes),
-                       "'odd' is in %");
+        VERIFY_REFUSED(auditPlant(logOf("Day,odd (%),alk\n1,2,3\n"), {{"odd (%)", "alk"}},
+                                  usualLimits(), notes),
+                       "'odd (%)' is in %");
+    }
+
+    void thePlantShowsItsWorstReactor() {
+        const InputFile log = logOf("Day,Reactor,VFA,Alk\n1,A,100,1000\n1,B,600,1000\n");
+        std::vector<std::string> notes;
+        const std::vector<Episode> episodes =
+            auditPlant(log, proposeDigesters(log, notes), usualLimits(), notes).episodes;
+        QVERIFY(episodes.at(0).place == "A" && episodes.at(0).stable());
+        QVERIFY(plantStability(episodes) == Severity::Critical);
     }
 };
 

@@ -1,8 +1,9 @@
+#include <QStringEncoder>
+
+#include "core/error.h"
 #include "core/files.h"
 #include "core/random.h"
 #include "core/text.h"
-#include "data/table_reader.h"
-#include "store/hdf5_table.h"
 #include "studies/input_file.h"
 #include "support/support.h"
 
@@ -10,14 +11,7 @@ namespace digestwin::testing {
 namespace {
 
 Table read(const std::string& text, const ReadOptions& options = {}) {
-    std::vector<std::string> notes;
-    return readTable(text, options, notes);
-}
-
-/// The rows alone, to compare as text.
-QString rowsOf(Table table) {
-    for (Column& column : table.columns) column.name.clear();
-    return toQString(toCsv(table)).section('\n', 1).trimmed().replace('\n', " | ");
+    return logOf(text, {}, {.read = options}).table;
 }
 
 }  // namespace
@@ -55,55 +49,117 @@ private Q_SLOTS:
         QCOMPARE(rowsOf(read(text.toStdString())), "2024-03-12,1204.5,7.1 | 2024-03-13,1187,");
     }
 
+    void headingsSurviveTheirEncoding() {
+        const QString text = "Datum;Gülle (m³/d);Methan (Nm³/d)\n12.03.2024;1;2\n";
+        QStringEncoder utf16(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom);
+        for (const QByteArray& bytes : {text.toUtf8(), "\xef\xbb\xbf" + text.toUtf8(),
+                                        text.toLatin1(), QByteArray(utf16(text))}) {
+            const Table table = read(bytes.toStdString());
+            QCOMPARE(table.columns.at(0).name, "Gülle (m³/d)");
+            QCOMPARE(table.columns.at(1).unit, "Nm³/d");
+        }
+        QCOMPARE(read("Day;\xc3\xe0\xe7\n1;2\n", {.encoding = "windows-1251"}).columns.at(0).name,
+                 "Газ");
+    }
+
     void readsTheSavedFixtures() {
         const InputFile german = readInputFile(fixture("logs/german-excel.csv"));
         QCOMPARE(rowsOf(german.table),
                  "2024-03-12,12.5,1204.5,0.435 | 2024-03-13,13,1187,0.41 | 2024-03-14,0,998.5,");
+        QCOMPARE(german.table.column("Gülle").unit, "m³/d");
         QCOMPARE(german.notes.size(), 2U);
 
-        QCOMPARE(readInputFile(fixture("logs/accounting-format.csv")).table.columns.at(0).values,
-                 (std::vector{3118.0, 2950.5, 980.0}));
+        const std::string accounting = readFile(fixture("logs/accounting-format.csv"));
+        QCOMPARE(rowsOf(logOf(accounting).table),
+                 "2022-06-29,3118,0 | 2022-06-30,2950.5,4.5 | 2022-07-01,980,2");
+        QVERIFY(logOf(accounting).meanings.at(0).role == Role::Biogas);
+        const InputFile asTarget =
+            logOf(accounting, [](Mapping& m) { m.column("Straw (t)").role = Role::Biogas; });
+        QVERIFY(std::isnan(asTarget.table.columns.at(1).values.at(0)));
+        VERIFY_CONTAINS(toQString(joined(asTarget.notes)), "a dash is read as missing");
 
         const InputFile typed = readInputFile(fixture("logs/typed-by-hand.csv"));
         QCOMPARE(
             rowsOf(typed.table),
             "2024-05-01,21,600,310 | 2024-05-02,19,, | 2024-05-03,20,610, | 2024-05-06,20,,295");
-        QCOMPARE(typed.table.column("CH4 m3/d").unit, "m3/d");
-        VERIFY_CONTAINS(toQString(joined(typed.notes)), "'`605' on line 4");
+        for (const char* cell :
+             {"'`605' on line 4", "'#N/A' on line 5", "'n.d.' on line 2", "'<20' on line 4"})
+            VERIFY_CONTAINS(toQString(joined(typed.notes)), cell);
+
+        const InputFile reactors = readInputFile(fixture("logs/two-reactors.csv"));
+        QCOMPARE(rowsOf(reactors.table), "2024-01-01,10,50 | 2024-01-02,11,51 | 2024-01-03,12,52");
+        QCOMPARE(reactors.meanings.at(1).reactor, "R2");
     }
 
     void neverGuesses() {
         const std::string ambiguous = fixture("logs/ambiguous-dates.csv");
-        VERIFY_REFUSED(readInputFile(ambiguous), "--date-order");
+        VERIFY_REFUSED(readInputFile(ambiguous), "could be 2024-02-01 or 2024-01-02");
         QCOMPARE(
             rowsOf(readInputFile(ambiguous, {.dateOrder = DateOrder::MonthFirst}).table).left(10),
             "2024-01-02");
         VERIFY_REFUSED(read("Date,Gas\n24-03-12,1\n24-03-13,2\n"), "2012-03-24 or 2024-03-12");
 
         const std::string thousands = "Day;Gas\n1;1.204\n2;998\n";
-        VERIFY_REFUSED(read(thousands), "'1.204' on line 2, in 'Gas', could be 1.204 or 1204");
+        VERIFY_REFUSED(read(thousands), "In 'Gas', line 2 could be 1.204 or 1204");
         QCOMPARE(rowsOf(read(thousands, {.decimalMark = DecimalMark::Comma})), "1,1204 | 2,998");
+        // One cell typed with a point does not turn the thousands of all the others into ones.
+        VERIFY_REFUSED(read("Day;Gas;pH\n1;1.204;7,1\n2;998;7,2\n3;985.5;7,3\n"),
+                       "could be 1.204 or 1204");
 
-        VERIFY_REFUSED(readInputFile(fixture("logs/same-day-twice.csv")),
-                       "Lines 3 and 4 are both for 2024-01-02");
-        VERIFY_REFUSED(readInputFile(fixture("logs/two-reactors.csv")),
-                       "one reactor in each column");
-        VERIFY_REFUSED(readInputFile(fixture("logs/meter-readings.csv")), "one row for each day");
+        const std::string twice = readFile(fixture("logs/same-day-twice.csv"));
+        VERIFY_REFUSED(logOf(twice), "Lines 3 and 4 are both for 2024-01-02");
+        for (const auto& [rule, value] :
+             {std::pair(Duplicates::First, 510.0), std::pair(Duplicates::Last, 910.0),
+              std::pair(Duplicates::Mean, 710.0)}) {
+            QCOMPARE(logOf(twice, {}, {.duplicates = rule}).table.columns.at(0).values,
+                     (std::vector{500.0, value, 520.0}));
+        }
+    }
+
+    void timeMayBeCountedOrAbsent() {
+        QCOMPARE(rowsOf(read("Time (h),pH\n0,7\n12,8\n24,6\n")), "0,7.5 | 1,6");
+        QCOMPARE(rowsOf(read("Date,Time,pH\n2024-03-12,11:30 PM,7\n2024-03-12,12:15 AM,8\n")),
+                 "2024-03-12,7.5");
+        const InputFile timeless = logOf("Feed,pH\n1,7\n2,8\nMean,7.5\n");
+        QVERIFY(!timeless.timed);
+        QCOMPARE(rowsOf(timeless.table), "1,1,7 | 2,2,8");
     }
 
     void aFaultIsNamed() {
         VERIFY_REFUSED(read(""), "no row of headings");
         VERIFY_REFUSED(read("1,2\n3,4\n"), "no row of headings");
+        VERIFY_REFUSED(read("2024-01-01,5,fine\n2024-01-02,6\n"), "no row of headings");
         VERIFY_REFUSED(read("Date,Gas\n"), "no rows of data");
-        VERIFY_REFUSED(read("Feed,Gas\n1,2\n"), "No column gives the time");
-        VERIFY_REFUSED(read("Time (h),Gas\n1,2\n"), "is in h");
         VERIFY_REFUSED(read("Date,Gas\n2024-02-28,1\n2024-02-30,2\n2024-03-01,3\n"),
                        "'2024-02-30' on line 3 is not a date");
+        VERIFY_REFUSED(read("Date,Gas\n2024-02-28,1\n,2\n2024-03-01,3\n"), "Line 3 has no time");
         VERIFY_REFUSED(read("Date,Gas\n2024-01-01,1,5\n"), "Line 2 has 3 cells");
+        VERIFY_REFUSED(read("Day,Feed,Gas,Remark\n1,900,5,\n2,12,500,130.2,\n3,800,6,\n"),
+                       "Line 3 has 5 cells");
         VERIFY_REFUSED(read("Date,Gas\n2024-01-01,\"1\n"), "opens on line 2");
-        VERIFY_REFUSED(read("Date,Gas\n1024-01-01,1\n2024-01-02,1\n"), "the limit is 100000 days");
+        VERIFY_REFUSED(read(std::string("\1\2\0\0\3", 5)), "not a text file");
+    }
+
+    void inputPastALimitIsRefused() {
         VERIFY_REFUSED(read(std::string(3000, ',') + "x"), "more than 2000 columns");
-        VERIFY_REFUSED(read(std::string("PK\3\4\0\0", 6)), "not a text file");
+        VERIFY_REFUSED(read("Day,Gas\n" + std::string(RawTable::kMostRows + 1000, '\n')),
+                       "the limit is 10000000 rows");
+        const Table mistyped = read("Date,Gas\n1024-01-01,1\n2024-01-02,1\n");
+        VERIFY_REFUSED(static_cast<void>(mistyped.daily(mistyped.columns.front())),
+                       "the limit is 100000 days");
+    }
+
+    void plainNumbersAreReadToTheLastBit() {
+        RandomStream random(8, "digits");
+        std::string text = "Day,x\n";
+        std::vector<double> expected;
+        for (int day = 1; day <= 5000; ++day) {
+            const std::string cell =
+                fmt::format("{:.{}f}", random.normal() * std::pow(10.0, day % 9), day % 13);
+            text += fmt::format("{},{}\n", day, cell);
+            expected.push_back(parseNumber(cell).value_or(kMissing));
+        }
+        QVERIFY(read(text).columns.at(0).values == expected);
     }
 
     void damagedTextIsReadOrRefused() {
@@ -126,17 +182,6 @@ private Q_SLOTS:
                 QCOMPARE(column.values.size(), table.days.size());
         }
         QVERIFY(readable > 300);
-    }
-
-    void aTableSurvivesHdf5AndCsv() {
-        const Table table{
-            .days = {1, 2, 5},
-            .columns = {{"b_m3_d", "m3/d", {1.0 / 4, 2e-30, 3}}, {"a", "", {4, 5, 6}}},
-            .synthetic = true};
-        const std::string bytes = toHdf5(table, {{"note", "Süd"}});
-        QVERIFY(tableFromHdf5(bytes) == table);
-        QVERIFY(read(toCsv(table)) == table);
-        VERIFY_REFUSED(tableFromHdf5(bytes.substr(0, bytes.size() / 2)), "damaged");
     }
 };
 

@@ -5,6 +5,7 @@
 #include <QJsonArray>
 #include <QRegularExpression>
 
+#include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "core/threads.h"
@@ -19,10 +20,7 @@ constexpr int kDays = 300;
 constexpr int kTestFrom = 240;
 
 ForecastOptions optionsFor(const std::string& csv) {
-    const Scratch scratch;
-    ForecastOptions options{.log = readInputFile(scratch.write("log.csv", csv)),
-                            .target = "Biogas (m3/d)",
-                            .feeds = {"Feed (t/d)"}};
+    ForecastOptions options{.log = logOf(csv), .target = "Biogas (m3/d)", .feeds = {"Feed (t/d)"}};
     options.testFrom = formatDay(options.log.table.days.front() + kTestFrom, Calendar::Dates);
     return options;
 }
@@ -34,12 +32,12 @@ class ForecastTest : public QObject {
 
 private Q_SLOTS:
     void muscatineMeetsItsTargets() {
-        if (muscatineLog().empty()) QSKIP(kNoMuscatine);
+        if (muscatineLog().empty()) QSKIP(kNoPublicData);
         ForecastOptions options{.log = readInputFile(muscatineLog()),
                                 .target = "Biogas",
                                 .feeds = {"V-TWAS_gal", "V-PS_gal", "V-HSW_gal"},
                                 .testFrom = "2022-08-26"};
-        options.digesters = proposeDigesters(options.log.table);
+        options.digesters = proposeDigesters(options.log, options.log.notes);
         const TrainingResult result = trainForecast(options);
         QCOMPARE(result.testDays.size(), 218U);
         VERIFY_NEAR(result.scoreOf(kPersistence).test.rmse, 29.91, 0.005);
@@ -86,7 +84,9 @@ private Q_SLOTS:
         for (const Figure& figure : figuresOf(result))
             everything += figure.title + figure.x.label + figure.y.label;
         VERIFY_CONTAINS(toQString(everything), "Total biogas");
-        QVERIFY(!toQString(everything).contains("methane", Qt::CaseInsensitive));
+        QVERIFY(!toQString(everything)
+                     .remove("methane ceiling")
+                     .contains("methane", Qt::CaseInsensitive));
         options.gas = GasKind::Methane;
         VERIFY_REFUSED(trainForecast(options), "never reported as methane");
     }
@@ -220,6 +220,27 @@ private Q_SLOTS:
         QVERIFY(forecast >= 10);
     }
 
+    void eachReactorIsForecastFromItsOwnRows() {
+        const ForecastOptions alone = optionsFor(syntheticLog(kDays));
+        std::string csv;
+        for (const QString& line :
+             toQString(syntheticLog(kDays)).remove("D1 ").split('\n', Qt::SkipEmptyParts)) {
+            const std::string row = line.toStdString();
+            csv += csv.empty() ? row + ",Reactor\n"
+                               : fmt::format("{},{},1,1,1,R2\n{},R1\n", row.substr(0, 10),
+                                             row.size() * 7 % 13 + 50, row);
+        }
+        ForecastOptions mixed = optionsFor(csv);
+        VERIFY_REFUSED(trainForecast(mixed), "Name one of them: R2, R1");
+        mixed.reactor = "R1";
+        QCOMPARE(trainForecast(mixed).predicted, trainForecast(alone).predicted);
+    }
+
+    void aLogWithoutTimeIsNotForecast() {
+        const ForecastOptions options{.log = logOf("Feed,Biogas\n1,5\n2,4\n"), .target = "Biogas"};
+        VERIFY_REFUSED(trainForecast(options), "No column gives the time");
+    }
+
     void aBadChoiceIsNamed() {
         const auto refusal = [](const std::function<void(ForecastOptions&)>& spoil) {
             ForecastOptions options = optionsFor(syntheticLog(kDays));
@@ -231,7 +252,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal([](auto& o) { o.feeds.push_back(o.target); }), "chosen twice");
         VERIFY_CONTAINS(refusal([](auto& o) { o.model = "oracle"; }), "no model 'oracle'");
         VERIFY_CONTAINS(refusal([](auto& o) { o.testFrom = "01/02/2021"; }),
-                        "cannot start on '01/02/2021'");
+                        "cannot be '01/02/2021'");
         VERIFY_CONTAINS(refusal([](auto& o) { o.testFrom = "2021-01-20"; }), "too little data");
         VERIFY_CONTAINS(refusal([](auto& o) { o.testFrom = "2030-01-01"; }), "too little data");
         VERIFY_CONTAINS(refusal([](auto& o) { o.unit = "ft3/min"; }), "converts nothing");

@@ -45,7 +45,7 @@ private Q_SLOTS:
         row("[parameters]\nK_I = nan", "K_I cannot be nan");
         row("[parameters]\nK_I = '5'", "K_I must be a number");
         row("[parameters]\nK_I = 1,5", "a.toml', line 2");
-        row("volume = 100", "Model values go under [parameters]");
+        row("volume = 100", "The key 'volume' is unknown here");
         row("preset = 'pig'", "There is no preset 'pig'");
         row("model = 'adm9'", "There is no model 'adm9'");
         row("feed = 'sometimes'", "feed cannot be 'sometimes'");

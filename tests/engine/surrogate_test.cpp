@@ -73,7 +73,7 @@ private Q_SLOTS:
         scenario.parameters.set("days", 1500);
         for (const char* recipe : {"auto", "base"}) {
             SurrogateOptions options = shortRun(recipe);
-            InputFile file{.table = simulate(scenario).run.table()};
+            InputFile file{{.table = simulate(scenario).run.table()}};
             options.data = file;
             const TrainingResult before = trainSurrogate(options);
             for (Column& column : file.table.columns) {

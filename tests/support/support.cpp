@@ -3,6 +3,8 @@
 #include <map>
 
 #include <QFileInfo>
+#include <QTcpServer>
+#include <QTcpSocket>
 
 #include "core/calendar.h"
 #include "core/error.h"
@@ -47,8 +49,24 @@ std::string fixture(const std::string& name) {
     return QFileInfo(toQString("tests/fixtures/" + name)).absoluteFilePath().toStdString();
 }
 
+InputFile logOf(const std::string& bytes, const std::function<void(Mapping&)>& adjust,
+                const Mapping& given) {
+    Import import = beginImport(Source::ofBytes("log.csv", bytes), given);
+    if (adjust) adjust(import.mapping);
+    return finishImport(import);
+}
+
+QString rowsOf(Table table) {
+    for (Column& column : table.columns) column.name.clear();
+    return toQString(toCsv(table)).section('\n', 1).trimmed().replace('\n', " | ");
+}
+
 std::string muscatineLog() {
-    const QFileInfo file(qEnvironmentVariable("DIGESTWIN_PUBLIC_DATA") + "/muscatine/LABS-raw.csv");
+    return publicData("muscatine/LABS-raw.csv");
+}
+
+std::string publicData(const std::string& name) {
+    const QFileInfo file(qEnvironmentVariable("DIGESTWIN_PUBLIC_DATA") + "/" + toQString(name));
     return file.canonicalFilePath().toStdString();
 }
 
@@ -59,6 +77,27 @@ std::string Scratch::path(const std::string& name) const {
 std::string Scratch::write(const std::string& name, std::string_view contents) const {
     writeFile(path(name), contents);
     return path(name);
+}
+
+Loopback::Loopback(const std::function<std::string(const QByteArray&)>& bodyFor)
+    : server_(std::make_unique<QTcpServer>()) {
+    server_->listen(QHostAddress::LocalHost);
+    QObject::connect(server_.get(), &QTcpServer::newConnection, [this, bodyFor] {
+        QTcpSocket* socket = server_->nextPendingConnection();
+        QObject::connect(socket, &QTcpSocket::readyRead, [socket, bodyFor] {
+            const std::string body = bodyFor(socket->readAll());
+            socket->write(QByteArray::fromStdString(body.empty()
+                                                        ? "HTTP/1.0 404 Not Found\r\n\r\n"
+                                                        : "HTTP/1.0 200 OK\r\n\r\n" + body));
+            socket->disconnectFromHost();
+        });
+    });
+}
+
+Loopback::~Loopback() = default;
+
+std::string Loopback::address() const {
+    return fmt::format("http://127.0.0.1:{}", server_->serverPort());
 }
 
 std::string syntheticLog(int days, const std::function<void(int, double&, double&)>& edit) {

@@ -9,6 +9,9 @@
 #include <QTest>
 
 #include "core/qt_text.h"
+#include "studies/input_file.h"
+
+class QTcpServer;
 
 namespace digestwin::testing {
 
@@ -28,7 +31,17 @@ std::string fixture(const std::string& name);
 /// The Muscatine log, or empty if this machine does not have it.
 std::string muscatineLog();
 
-inline constexpr const char* kNoMuscatine = "The Muscatine log is not here: see datasets/README.md";
+inline constexpr const char* kNoPublicData = "The public data are not here: see datasets/README.md";
+
+/// Reads the bytes as a file would be read. `adjust` may change the completed mapping.
+InputFile logOf(const std::string& bytes, const std::function<void(Mapping&)>& adjust = {},
+                const Mapping& given = {});
+
+/// The rows alone, as in "1,2.5 | 2,3".
+QString rowsOf(Table table);
+
+/// A file of the public data, or empty if this machine does not have it.
+std::string publicData(const std::string& name);
 
 /// A folder that lasts as long as the object.
 class Scratch {
@@ -40,6 +53,18 @@ public:
 
 private:
     QTemporaryDir folder_;
+};
+
+/// A web server on the loopback address, which answers each request with `bodyFor(request)`.
+class Loopback {
+public:
+    explicit Loopback(const std::function<std::string(const QByteArray& request)>& bodyFor);
+    ~Loopback();
+
+    [[nodiscard]] std::string address() const;
+
+private:
+    std::unique_ptr<QTcpServer> server_;
 };
 
 /// A seeded, synthetic log in CSV from 2021-01-04, whose Biogas follows its Feed, the weekday and a
@@ -58,10 +83,10 @@ std::string syntheticLog(int days,
         std::abs((actual) - (expected)) <= (tolerance), \
         qPrintable(QString("%1 is not %2").arg(actual, 0, 'g', 12).arg(expected, 0, 'g', 12)))
 
-#define VERIFY_CONTAINS(text, part)                                  \
-    do {                                                             \
-        const QString whole = (text);                                \
-        QVERIFY2(whole.contains(part), qPrintable(whole.left(600))); \
+#define VERIFY_CONTAINS(text, part)                                        \
+    do {                                                                   \
+        const QString searched = (text);                                   \
+        QVERIFY2(searched.contains(part), qPrintable(searched.left(600))); \
     } while (false)
 
 #define VERIFY_REFUSED(statement, part) \

@@ -6,9 +6,11 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QSlider>
 #include <QStyleOptionSlider>
 
+#include "ui/data/data_page.h"
 #include "ui/twin/twin_page.h"
 
 namespace digestwin::testing {
@@ -63,6 +65,24 @@ void Driver::answerFileDialog(const std::string& path) const {
     QTest::keyClick(&name, Qt::Key_Return);
     waitUntil(
         [] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) == nullptr; });
+}
+
+void Driver::answer(const QString& button) const {
+    waitUntil(
+        [] { return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()) != nullptr; });
+    click(button, QApplication::activeModalWidget());
+    QTest::qWait(1);
+}
+
+void Driver::openLog(const std::string& path) const {
+    click("Show Data");
+    click("Open…");
+    answerFileDialog(path);
+    waitForDraft();
+}
+
+void Driver::waitForDraft() const {
+    waitUntil([this] { return !find<DataPage>("Data page").draft().busy(); });
 }
 
 QString Driver::textOf(const QString& label) const {

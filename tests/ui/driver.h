@@ -37,6 +37,12 @@ public:
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = Qt::ControlModifier);
     void type(const QString& field, const QString& text, const QWidget* within = nullptr) const;
     void choose(const QString& choice, const QString& item) const;
+    void answer(const QString& button) const;
+
+    /// Opens a file on the Data page, and waits until it has been read.
+    void openLog(const std::string& path) const;
+    void waitForDraft() const;
+
     void answerFileDialog(const std::string& path) const;
     [[nodiscard]] QString textOf(const QString& label) const;
 

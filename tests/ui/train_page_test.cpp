@@ -25,9 +25,10 @@ std::shared_ptr<const TrainingResult> trainAndWait(const Driver& driver) {
 
 void openFile(const Driver& driver, const std::string& path) {
     driver.click("Show Train");
-    driver.click("Open a CSV file…");
+    driver.click("Open a plant log…", &driver.find("Train page"));
     driver.answerFileDialog(path);
-    Driver::waitUntil([&] { return driver.textOf("File message") != "Reading…"; });
+    driver.waitForDraft();
+    driver.click("Import");
 }
 
 /// The share of the image that is not white.
@@ -65,7 +66,7 @@ private Q_SLOTS:
         Driver::waitUntil([&] { return loss.figure().series.at(0).y.size() > 5; });
         QVERIFY(loss.isVisible() && driver.find<QProgressBar>("Progress").isVisible());
         QVERIFY(loss.figure().series.at(0).y.back() < loss.figure().series.at(0).y.front());
-        driver.click("Cancel");
+        driver.click("Cancel", &page);
         Driver::waitUntil([&] { return driver.find("Train").isEnabled(); });
         QCOMPARE(driver.textOf("Training message"), "Cancelled.");
         QCOMPARE(page.result(), first);
@@ -87,7 +88,7 @@ private Q_SLOTS:
 
         driver.find<QPushButton>("Save").menu()->actions().constFirst()->trigger();
         driver.answerFileDialog(scratch.path("p.csv"));
-        QCOMPARE(readFile(scratch.path("p.csv")), toCsv(first->predictionsTable()));
+        QCOMPARE(readFile(scratch.path("p.csv")), toCsv(first->predictionsTable(), "NL/d"));
     }
 
     void editedSettingsAreUsedAndTheTwinMakesAResultStale() {
@@ -125,18 +126,20 @@ private Q_SLOTS:
         Driver driver;
         openFile(driver, scratch.write("<b>log.csv", syntheticLog(300)));
         QCOMPARE(driver.find<QComboBox>("Gas kind").currentText(), "Total biogas");
-        Driver::clickRow(driver.find<QListWidget>("Feed columns"), 1);
+        Driver::clickRow(driver.find<QListWidget>("Other inputs"), 2);
         const auto result = trainAndWait(driver);
         QCOMPARE(result->manifest["options"]["feed_columns"][0].toString(), "Feed (t/d)");
+        QCOMPARE(result->manifest["options"]["inputs"][0].toString(), "D1 VFA (mg/L)");
+        const QWidget& page = driver.find("Train page");
         VERIFY_CONTAINS(driver.textOf("Result title"), "Total biogas in <b>log.csv, 1 day ahead");
 
         driver.find<QTabWidget>("Results").setCurrentIndex(1);
-        auto& warnings = driver.find<QTableView>("Plant warnings");
+        auto& warnings = driver.find<QTableView>("Plant warnings", &page);
         QCOMPARE(Driver::rowText(warnings, 0),
                  "Critical | D1 | VFA/ALK | 2021-04-14 | 2021-04-23 | 0.6 | Warning from 0.3, "
                  "Critical above 0.5");
         Driver::clickRow(warnings, 0);
-        VERIFY_CONTAINS(driver.find("readout", &driver.find("stability")).accessibleName(),
+        VERIFY_CONTAINS(driver.find("readout", &driver.find("stability", &page)).accessibleName(),
                         "2021-04-14, D1 0.6");
 
         driver.choose("Target", "D1 VFA");
@@ -145,28 +148,19 @@ private Q_SLOTS:
     }
 
     void muscatineGivesThePublishedBaseline() {
-        if (muscatineLog().empty()) QSKIP(kNoMuscatine);
+        if (muscatineLog().empty()) QSKIP(kNoPublicData);
         Driver driver;
         openFile(driver, muscatineLog());
-        for (const int row : {0, 1, 2})
-            Driver::clickRow(driver.find<QListWidget>("Feed columns"), row);
+
         driver.type("Test from", "2022-08-26");
-        driver.type("Unit", "ft3/min");
+
         const auto result = trainAndWait(driver);
         VERIFY_CONTAINS(driver.textOf("Decision"), "ft³/min, against persistence's 29.91");
         QVERIFY(result->scoreOf(result->model).test.rmse <= 25);
-        QCOMPARE(driver.find<FigurePanel>("stability").figure().series.size(), 2U);
-    }
-
-    void anAmbiguousFileAsksAndChangesNothingMeanwhile() {
-        Driver driver;
-        openFile(driver, fixture("logs/ambiguous-dates.csv"));
-        VERIFY_CONTAINS(driver.textOf("File message"), "could be 2024-02-01 or 2024-01-02");
-        VERIFY_CONTAINS(driver.find<QComboBox>("Data").currentText(), "twin");
-        driver.choose("Date order", "Day first");
-        QTRY_VERIFY(driver.textOf("About the data").contains("from 2024-02-01 to 2024-06-05"));
-        QVERIFY(!trainAndWait(driver));
-        VERIFY_CONTAINS(driver.textOf("Training message"), "too little data");
+        QCOMPARE(driver.find<FigurePanel>("stability", &driver.find("Train page"))
+                     .figure()
+                     .series.size(),
+                 2U);
     }
 };
 

@@ -42,7 +42,7 @@ private Q_SLOTS:
                  "Tank 1 Stable, Tank 2 Stable, Tank 3 Stable");
         QCOMPARE(firstCurve(driver, 1).size(), 730U);
         VERIFY_CONTAINS(driver.textOf("Twin status"), "Synthetic data");
-        driver.click("Show Train");
+        for (const char* page : {"Show Data", "Show Train", "Show Runs"}) driver.click(page);
         const QSize least = driver.window().minimumSizeHint();
         QVERIFY(least.width() <= 1366 && least.height() <= 700);
     }
@@ -206,7 +206,7 @@ private Q_SLOTS:
         Driver driver;
         driver.type("K_I", "100");
         const Scenario saved = driver.scenario();
-        driver.press(Qt::Key_S);
+        driver.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         driver.answerFileDialog(scratch.path("mine"));
 
         driver.choose("Feed", "From a file");
@@ -218,12 +218,12 @@ private Q_SLOTS:
         QTRY_VERIFY(driver.textOf("Twin status").startsWith("Saved"));
         QVERIFY(readInputFile(scratch.path("run.h5")).table == driver.run()->run.table());
 
-        driver.press(Qt::Key_O);
+        driver.press(Qt::Key_L);
         driver.answerFileDialog(scratch.write("bad.toml", "[parameters]\nK_X = 1\n"));
         QTRY_VERIFY(
             driver.textOf("Scenario message").contains("line 2: There is no parameter 'K_X'"));
         QCOMPARE(driver.scenario().days(), 400);
-        driver.press(Qt::Key_O);
+        driver.press(Qt::Key_L);
         driver.answerFileDialog(scratch.path("mine.toml"));
         QTRY_VERIFY(driver.scenario() == saved);
     }

@@ -87,6 +87,12 @@ void FigurePanel::setPlayhead(double x, bool veilFuture) {
     updateReadout();
 }
 
+void FigurePanel::pointOut(int firstDay, int lastDay) {
+    constexpr double kContextDays = 45;
+    zoomTo(Span{firstDay - kContextDays, lastDay + kContextDays});
+    setPlayhead(firstDay, false);
+}
+
 void FigurePanel::link(const std::vector<FigurePanel*>& panels) {
     for (const FigurePanel* leader : panels) {
         for (const FigurePanel* follower : panels) {

@@ -29,6 +29,9 @@ public:
     void setCursorAt(std::optional<double> x);
     void setPlayhead(double x, bool veilFuture);
 
+    /// Zooms to some days, with a little before and after, and marks the first.
+    void pointOut(int firstDay, int lastDay);
+
     /// Gives panels with the same x axis one zoom and one cursor.
     static void link(const std::vector<FigurePanel*>& panels);
 

@@ -97,6 +97,7 @@ LogForm::LogForm()
 }
 
 void LogForm::setLog(std::shared_ptr<const InputFile> log) {
+    const bool sameRoles = log_ && log_->meanings == log->meanings;
     log_ = std::move(log);
     const Table& table = log_->table;
     testFrom_->setPlaceholderText(table.calendar == Calendar::Dates
@@ -105,28 +106,42 @@ void LogForm::setLog(std::shared_ptr<const InputFile> log) {
     QStringList columns;
     for (const Column& column : table.columns) columns << toQString(column.name);
     // A newer copy of the same log keeps the user's choices.
-    if (std::exchange(columns_, columns) == columns) return;
+    if (std::exchange(columns_, columns) == columns && sameRoles) {
+        showUnit();
+        return;
+    }
 
     const QSignalBlocker blocker(this);
     testFrom_->clear();
-    target_->clear();
-    target_->addItems(columns_);
-    const auto gas = std::ranges::find_if(
-        table.columns, [](const Column& c) { return gasKindOf(c.name).has_value(); });
-    target_->setCurrentIndex(
-        gas == table.columns.end() ? -1 : static_cast<int>(gas - table.columns.begin()));
-    followTarget();
     fillCheckList(*feeds_, columns_);
     fillCheckList(*inputs_, columns_);
+    target_->clear();
+    target_->addItems(columns_);
+    const auto gas = std::ranges::find_if(log_->meanings, isGas, &Meaning::role);
+    target_->setCurrentIndex(
+        gas == log_->meanings.end() ? -1 : static_cast<int>(gas - log_->meanings.begin()));
+    followTarget();
     for (const DigesterRow& row : std::exchange(digesters_, {})) delete row.widget;
-    for (const DigesterColumns& digester : proposeDigesters(table)) addDigester(digester);
+    std::vector<std::string> notes;  // The Data page has shown them.
+    for (const DigesterColumns& digester : proposeDigesters(*log_, notes)) addDigester(digester);
 }
 
 void LogForm::followTarget() {
-    const Column* column = log_->table.find(target_->currentText().toStdString());
-    const auto gas = column != nullptr ? gasKindOf(column->name) : std::nullopt;
+    const int target = target_->currentIndex();
+    const auto gas = target < 0 ? std::nullopt : gasKindOf(log_->meanings.at(target).role);
     gas_->setCurrentIndex(gas ? static_cast<int>(*gas) : -1);
-    unit_->setText(column != nullptr ? toQString(column->unit) : QString());
+    const std::vector<std::string> feeds =
+        target < 0 ? std::vector<std::string>() : feedsFor(*log_, target);
+    for (int row = 0; row < feeds_->count(); ++row) {
+        const bool feeding = std::ranges::count(feeds, feeds_->item(row)->text().toStdString()) > 0;
+        feeds_->item(row)->setCheckState(feeding ? Qt::Checked : Qt::Unchecked);
+    }
+    showUnit();
+}
+
+void LogForm::showUnit() {
+    const int target = target_->currentIndex();
+    unit_->setText(target < 0 ? QString() : toQString(log_->table.columns.at(target).unit));
     unit_->setEnabled(unit_->text().isEmpty());
 }
 

@@ -21,7 +21,7 @@ class LogForm : public QWidget {
 public:
     LogForm();
 
-    /// Proposes the target, its gas kind and the digesters from the headings.
+    /// Takes the target, its gas kind, the feeds and the digesters from the columns' roles.
     void setLog(std::shared_ptr<const InputFile> log);
 
     /// Throws InputError if a choice is still to be made.
@@ -38,6 +38,7 @@ private:
     };
 
     void followTarget();
+    void showUnit();
     void addDigester(const DigesterColumns& columns);
 
     std::shared_ptr<const InputFile> log_;

@@ -1,6 +1,5 @@
 #include "ui/train/result_view.h"
 
-#include <QCheckBox>
 #include <QFontDatabase>
 #include <QHeaderView>
 #include <QMenu>
@@ -16,21 +15,14 @@
 #include "studies/training_figures.h"
 #include "ui/figures/figure_panel.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/episode_table.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/stability_view.h"
+#include "ui/widgets/text_table.h"
 
 namespace digestwin {
 namespace {
 
 enum Tab : std::uint8_t { PlotsTab, WarningsTab, NotesTab };
-
-QPlainTextEdit* makeTextPage(const QString& name) {
-    auto* page = new QPlainTextEdit;
-    setName(*page, name);
-    page->setReadOnly(true);
-    page->setFrameShape(QFrame::NoFrame);
-    return page;
-}
 
 }  // namespace
 
@@ -39,7 +31,7 @@ ResultView::ResultView()
       decision_(makeLabel()),
       scores_(new TextTable(tr("Scores"))),
       tabs_(new QTabWidget),
-      warnings_(new EpisodeTable(tr("Plant warnings"))),
+      stability_(new StabilityView),
       notes_(makeTextPage(tr("Notes"))),
       manifest_(makeTextPage(tr("Manifest"))) {
     title_->setObjectName("Result title");
@@ -66,13 +58,15 @@ ResultView::ResultView()
     setName(*tabs_, tr("Results"));
     tabs_->setDocumentMode(true);
     tabs_->addTab(makePlots(), tr("Plots"));
-    tabs_->addTab(makeWarnings(), tr("Warnings"));
+    tabs_->addTab(stability_, tr("Warnings"));
     tabs_->addTab(notes_, tr("Notes"));
     tabs_->addTab(manifest_, tr("Manifest"));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(card);
     layout->addWidget(tabs_, 1);
+    connect(stability_, &StabilityView::warningCountChanged, this,
+            [this](int count) { tabs_->setTabText(WarningsTab, tr("Warnings (%1)").arg(count)); });
 }
 
 QWidget* ResultView::makePlots() {
@@ -93,24 +87,6 @@ QWidget* ResultView::makePlots() {
     return page;
 }
 
-QWidget* ResultView::makeWarnings() {
-    FigurePanel* plot = panels_["stability"] = new FigurePanel("stability", Dress::Labelled);
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(0, 6, 0, 0);
-    layout->addWidget(plot, 1);
-    layout->addWidget(warnings_->makeStableSwitch(), 0, Qt::AlignRight);
-    layout->addWidget(warnings_, 1);
-    connect(warnings_, &EpisodeTable::warningCountChanged, this,
-            [this](int count) { tabs_->setTabText(WarningsTab, tr("Warnings (%1)").arg(count)); });
-    connect(warnings_, &EpisodeTable::episodeChosen, plot, [plot](const Episode& episode) {
-        constexpr double kContextDays = 45;
-        plot->zoomTo(Span{episode.firstDay - kContextDays, episode.lastDay + kContextDays});
-        plot->setPlayhead(episode.firstDay, false);
-    });
-    return page;
-}
-
 QWidget* ResultView::makeSaveButton() {
     QPushButton* button = makeButton(tr("Save"));
     auto* menu = new QMenu(button);
@@ -125,10 +101,11 @@ QWidget* ResultView::makeSaveButton() {
                       });
         });
     };
-    offer(tr("Predictions"), tr("CSV table (*.csv)"), "predictions",
-          [](const TrainingResult& result) { return toCsv(result.predictionsTable()); });
+    offer(
+        tr("Predictions"), tr("CSV table (*.csv)"), "predictions",
+        [](const TrainingResult& result) { return toCsv(result.predictionsTable(), result.unit); });
     offer(tr("SHAP values"), tr("CSV table (*.csv)"), "shap",
-          [](const TrainingResult& result) { return toCsv(result.shapTable()); });
+          [](const TrainingResult& result) { return toCsv(result.shapTable(), result.unit); });
     offer(tr("Scores and manifest"), tr("JSON file (*.json)"), "summary",
           [](const TrainingResult& result) { return toText(toJson(result)); });
     button->setMenu(menu);
@@ -143,11 +120,7 @@ void ResultView::present(std::shared_ptr<const TrainingResult> result) {
     decision_->setText(toQString(result_->decision));
     showScores();
 
-    std::vector<Figure> figures = figuresOf(*result_);
-
-    const bool audited = !result_->audit.figure.series.empty();
-    if (audited) figures.push_back(result_->audit.figure);
-    for (Figure& figure : figures) {
+    for (Figure& figure : figuresOf(*result_)) {
         FigurePanel* panel = panels_.at(figure.id);
         if (sameRun && figure.categories.empty()) continue;
         panel->setFigure(std::move(figure));
@@ -159,9 +132,8 @@ void ResultView::present(std::shared_ptr<const TrainingResult> result) {
         !sameRun && last - result_->testDays.front() > 3 * kLegibleDays) {
         panels_.at("prediction")->zoomTo(Span{last - kLegibleDays, last});
     }
-    warnings_->setEpisodes(result_->audit.episodes, result_->calendar);
-    warnings_->scrollToBottom();
-    tabs_->setTabVisible(WarningsTab, audited);
+    stability_->present(result_->audit);
+    tabs_->setTabVisible(WarningsTab, !result_->audit.ratios.columns.empty());
     notes_->setPlainText(toQString(joined(result_->notes, "\n\n")));
     tabs_->setTabText(NotesTab, tr("Notes (%1)").arg(result_->notes.size()));
     manifest_->setPlainText(toQString(toText(result_->manifest)));
@@ -169,9 +141,7 @@ void ResultView::present(std::shared_ptr<const TrainingResult> result) {
 
 void ResultView::showScores() {
     const auto rows = result_->scoreRows();
-    QStringList headings;
-    for (const std::string& heading : rows.front()) headings << toQString(heading);
-    scores_->setHeadings(headings, {});
+    scores_->setHeadings(rows.front(), 10);
     scores_->setRows(rows.size() - 1, [rows, model = result_->model](std::size_t row) {
         return TextTable::Row{.cells = rows[row + 1], .bold = rows[row + 1].front() == model};
     });

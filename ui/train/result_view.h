@@ -12,8 +12,8 @@ class QTabWidget;
 
 namespace digestwin {
 
-class EpisodeTable;
 class FigurePanel;
+class StabilityView;
 class TextTable;
 
 /// A trained model's decision and scores, above its plots, warning rows, notes and manifest.
@@ -27,7 +27,7 @@ public:
 
 private:
     QWidget* makePlots();
-    QWidget* makeWarnings();
+
     QWidget* makeSaveButton();
     void showScores();
 
@@ -37,7 +37,7 @@ private:
     TextTable* scores_;
     QTabWidget* tabs_;
     std::map<std::string, FigurePanel*> panels_;  ///< By the id of their figure.
-    EpisodeTable* warnings_;
+    StabilityView* stability_;
     QPlainTextEdit* notes_;
     QPlainTextEdit* manifest_;
 };

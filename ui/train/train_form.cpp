@@ -1,11 +1,10 @@
 #include "ui/train/train_form.h"
 
 #include <QFormLayout>
+#include <QPushButton>
 
-#include "core/files.h"
 #include "core/qt_text.h"
 #include "core/text.h"
-#include "ui/train/file_picker.h"
 #include "ui/train/log_form.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/parameter_panel.h"
@@ -13,7 +12,7 @@
 namespace digestwin {
 namespace {
 
-enum Source : std::uint8_t { TwinSource, PublishedSource, FileSource };
+enum Source : std::uint8_t { TwinSource, PublishedSource, FirstLog };
 
 QString describe(const InputFile& file) {
     const Table& table = file.table;
@@ -44,7 +43,7 @@ TrainForm::TrainForm(const Document& document)
     surrogate->addRow(aboutRecipe);
     surrogate->addRow(settings_);
 
-    auto* picker = new FilePicker;
+    QPushButton* picker = makeButton(tr("Open a plant log…"));
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(makeLabel(tr("Data"), "heading"));
     for (QWidget* widget :
@@ -53,7 +52,8 @@ TrainForm::TrainForm(const Document& document)
     }
     layout->addStretch();
 
-    connect(picker, &FilePicker::opened, this, &TrainForm::useFile);
+    connect(picker, &QPushButton::clicked, this, &TrainForm::logWanted);
+    connect(&document, &Document::logsChanged, this, &TrainForm::listLogs);
     connect(source_, &QComboBox::currentIndexChanged, this, &TrainForm::showSource);
     connect(recipe_, &QComboBox::currentIndexChanged, this, [this, aboutRecipe](int index) {
         aboutRecipe->showNote(toQString(recipes().at(index).description));
@@ -64,33 +64,37 @@ TrainForm::TrainForm(const Document& document)
     connect(&document, &Document::changed, this, [this] {
         if (source_->currentIndex() == TwinSource) showSource();
     });
-    showSource();
+    listLogs(document.project().logs.empty() ? nullptr : document.project().logs.back());
 }
 
 bool TrainForm::forecasting() const {
-    return source_->currentIndex() == FileSource && !isSimulatedRun(file_->table);
+    return file_ && !isSimulatedRun(file_->table);
 }
 
-void TrainForm::useFile(std::shared_ptr<const InputFile> file) {
-    file_ = std::move(file);
-    if (!isSimulatedRun(file_->table)) logForm_->setLog(file_);
-    if (source_->count() == FileSource) source_->addItem({});
-    source_->setItemText(FileSource, toQString(fileName(file_->path)));
-    source_->setCurrentIndex(FileSource);
+void TrainForm::listLogs(const std::shared_ptr<const InputFile>& added) {
+    const auto& logs = document_.project().logs;
+    const auto chosen = std::ranges::find(logs, added ? added : file_);
+    const int scenario = source_->currentIndex() == PublishedSource ? PublishedSource : TwinSource;
+    const QSignalBlocker blocker(source_);
+    while (source_->count() > FirstLog) source_->removeItem(FirstLog);
+    for (const auto& log : logs) source_->addItem(toQString(log->name()));
+    source_->setCurrentIndex(
+        chosen == logs.end() ? scenario : FirstLog + static_cast<int>(chosen - logs.begin()));
     showSource();
 }
 
 void TrainForm::showSource() {
     const int source = source_->currentIndex();
-    if (source == FileSource) {
+    const auto file = source >= FirstLog ? document_.project().logs.at(source - FirstLog) : nullptr;
+    if (std::exchange(file_, file) != file && forecasting()) logForm_->setLog(file_);
+    if (file_) {
         about_->showNote(describe(*file_));
     } else {
         about_->showNote(source == TwinSource
                              ? tr("The Twin page's scenario, run for the recipe's days.")
                              : tr("The published datasets, from the swine-farm preset."));
     }
-    const bool fromFile =
-        source == FileSource || (source == TwinSource && document_.scenario().recordedFeed);
+    const bool fromFile = file_ || (source == TwinSource && document_.scenario().recordedFeed);
     settings_->lock("days", fromFile ? tr("The days come from the file.") : QString());
     surrogateForm_->setVisible(!forecasting());
     logForm_->setVisible(forecasting());
@@ -104,7 +108,7 @@ TrainingRequest TrainForm::request() const {
     if (source_->currentIndex() == TwinSource) {
         options.data = document_.scenario();
         options.seed = document_.scenario().seed;
-    } else if (source_->currentIndex() == FileSource) {
+    } else if (file_) {
         options.data = *file_;
     }
     return options;

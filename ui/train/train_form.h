@@ -31,14 +31,15 @@ public:
 Q_SIGNALS:
     /// The request would now differ.
     void changed();
+    void logWanted();
 
 private:
-    void useFile(std::shared_ptr<const InputFile> file);
+    void listLogs(const std::shared_ptr<const InputFile>& added);
     void showSource();
     [[nodiscard]] bool forecasting() const;
 
     const Document& document_;
-    std::shared_ptr<const InputFile> file_;
+    std::shared_ptr<const InputFile> file_;  ///< Null for a scenario.
     QComboBox* source_;
     Message* about_;
     QWidget* surrogateForm_;

@@ -1,8 +1,6 @@
 #include "ui/train/train_page.h"
 
-#include <QProgressBar>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
@@ -15,19 +13,22 @@
 
 namespace digestwin {
 
-TrainPage::TrainPage(const Document& document)
-    : form_(new TrainForm(document)),
+TrainPage::TrainPage(Document& document)
+    : document_(document),
+      form_(new TrainForm(document)),
       train_(makeButton(tr("Train"), "primary")),
       cancel_(makeButton(tr("Cancel"))),
-      progress_(new QProgressBar),
+      progress_(new Progress(tr("Progress"))),
       message_(new Message("Training message")),
       stale_(new Message("Stale result")),
       views_(new QStackedWidget),
-      emptyView_(makeEmptyView()),
+
       lossView_(new FigurePanel("Live loss", Dress::Labelled)),
       resultView_(new ResultView) {
     setObjectName("Train page");
-    setName(*progress_, tr("Progress"));
+    QPushButton* first = makeButton(tr("Train a model"), "primary");
+    emptyView_ = makeEmptyView(
+        tr("Learn to predict the gas, from the twin or from your plant's log."), first);
     train_->setShortcut(Qt::CTRL | Qt::Key_Return);
     cancel_->setShortcut(Qt::Key_Escape);
     for (QWidget* view : std::initializer_list<QWidget*>{emptyView_, lossView_, resultView_})
@@ -37,23 +38,27 @@ TrainPage::TrainPage(const Document& document)
     buttons->addWidget(train_, 1);
     buttons->addWidget(cancel_);
     auto* footer = new QVBoxLayout;
-    footer->setContentsMargins(9, 0, 9, 8);
+
     footer->addWidget(message_);
     footer->addWidget(progress_);
     footer->addLayout(buttons);
-    auto* left = new QWidget;
-    auto* side = new QVBoxLayout(left);
-    side->setContentsMargins({});
-    side->addWidget(makeSidebar(form_), 1);
-    side->addLayout(footer);
+
     auto* right = new QWidget;
     auto* stage = new QVBoxLayout(right);
     stage->setContentsMargins(0, 8, 8, 8);
     stage->addWidget(stale_);
     stage->addWidget(views_, 1);
-    layOutPage(*this, left, right);
+    layOutPage(*this, makeSidebar(form_, footer), right);
 
-    connect(train_, &QPushButton::clicked, this, &TrainPage::train);
+    for (const QPushButton* button : {train_, first})
+        connect(button, &QPushButton::clicked, this, &TrainPage::train);
+    connect(form_, &TrainForm::logWanted, this, &TrainPage::logWanted);
+    connect(&document, &Document::replaced, this, [this] {
+        job_.abandon();
+        result_.reset();
+        message_->dismiss();
+        showState();
+    });
     connect(cancel_, &QPushButton::clicked, this, [this] { job_.cancel(); });
     connect(form_, &TrainForm::changed, this, [this] {
         ++formVersion_;
@@ -67,19 +72,13 @@ TrainPage::TrainPage(const Document& document)
     showState();
 }
 
-QWidget* TrainPage::makeEmptyView() const {
-    QPushButton* button = makeButton(tr("Train a model"), "primary");
-    connect(button, &QPushButton::clicked, this, &TrainPage::train);
-    auto* view = new QWidget;
-    auto* layout = new QVBoxLayout(view);
-    layout->setSpacing(14);
-    layout->addStretch();
-    layout->addWidget(
-        makeLabel(tr("Learn to predict the gas, from the twin or from your plant's log.")), 0,
-        Qt::AlignCenter);
-    layout->addWidget(button, 0, Qt::AlignCenter);
-    layout->addStretch();
-    return view;
+void TrainPage::presentStored(std::shared_ptr<const TrainingResult> result) {
+    if (job_.running()) {
+        message_->showError(tr("A stored run can be opened once this training has ended."));
+        return;
+    }
+    runVersion_ = formVersion_;
+    accept(std::move(result));
 }
 
 void TrainPage::train() {
@@ -94,31 +93,24 @@ void TrainPage::start(TrainingRequest request) {
     lossSynthetic_ = forecast == nullptr || forecast->log.table.synthetic;
     losses_.clear();
     lossView_->setFigure(lossFigure(losses_, lossUnit_, lossSynthetic_));
-    progress_->setValue(0);
+    progress_->report(tr("Starting"), 0);
     runVersion_ = formVersion_;
     previewing_ = false;
 
     job_.start(
         [this, request = std::move(request)](const Job::Link& link) {
-            const Monitor monitor = monitorFor(link);
-            if (const auto* options = std::get_if<ForecastOptions>(&request))
-                return trainForecast(*options, monitor);
-            SurrogateOptions options = std::get<SurrogateOptions>(request);
-            options.onPreview = [&](const TrainingResult& soFar) {
-                link.post([this, copy = std::make_shared<const TrainingResult>(soFar)] {
-                    previewing_ = true;
-                    accept(copy);
-                });
-            };
-            return trainSurrogate(options, monitor);
+            TrainingResult result = runTraining(request, link);
+            const bool completed = result.outcome == Outcome::Completed;
+            return std::pair(completed ? std::optional(recordOf(result)) : std::nullopt,
+                             std::move(result));
         },
-        [this](const std::shared_ptr<const TrainingResult>& result) {
-            if (result->outcome == Outcome::Completed) {
-                accept(result);
+        [this](const auto& finished) {
+            if (finished->first) {
+                document_.addRun(*finished->first);
+                accept({finished, &finished->second});
                 return;
             }
-            message_->showNote(previewing_ ? tr("Cancelled. SHAP covers the days explained so far.")
-                                           : tr("Cancelled."));
+            message_->showNote(tr("Cancelled."));
             showState();
         },
         [this](const QString& message) {
@@ -128,22 +120,24 @@ void TrainPage::start(TrainingRequest request) {
     showState();
 }
 
-Monitor TrainPage::monitorFor(const Job::Link& link) {
-    return {.stop = link.stop(),
-            .onProgress =
-                [this, link](const std::string& stage, double fraction) {
-                    link.post([this, stage, fraction] {
-                        progress_->setFormat(toQString(stage) + " %p %");
-                        progress_->setValue(qRound(100 * fraction));
-                    });
-                },
-            .onLoss =
-                [this, link](const Loss& loss) {
-                    link.post([this, loss] {
-                        losses_.push_back(loss);
-                        if (!lossTimer_.isActive()) lossTimer_.start();
-                    });
-                }};
+TrainingResult TrainPage::runTraining(const TrainingRequest& request, const Job::Link& link) {
+    Monitor monitor = link.monitor(progress_->reporter());
+    monitor.onLoss = [&](const Loss& loss) {
+        link.post([this, loss] {
+            losses_.push_back(loss);
+            if (!lossTimer_.isActive()) lossTimer_.start();
+        });
+    };
+    if (const auto* options = std::get_if<ForecastOptions>(&request))
+        return trainForecast(*options, monitor);
+    SurrogateOptions options = std::get<SurrogateOptions>(request);
+    options.onPreview = [&](const TrainingResult& soFar) {
+        link.post([this, copy = std::make_shared<const TrainingResult>(soFar)] {
+            previewing_ = true;
+            accept(copy);
+        });
+    };
+    return trainSurrogate(options, monitor);
 }
 
 void TrainPage::accept(std::shared_ptr<const TrainingResult> result) {

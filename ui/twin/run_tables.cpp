@@ -56,17 +56,13 @@ QWidget* RunTables::makeSchedulePage() {
     const auto eventAt = [this](std::size_t row) {
         return document_.scenario().schedule.events().at(row);
     };
-    const auto offerRemoval = [this, remove] {
-        remove->setEnabled(events_->selectionModel()->hasSelection());
-    };
-    connect(events_->selectionModel(), &QItemSelectionModel::selectionChanged, remove,
-            offerRemoval);
-    connect(events_->model(), &QAbstractItemModel::modelReset, remove, offerRemoval);
+    connect(events_, &TextTable::chosenRowsChanged, remove,
+            [this, remove] { remove->setEnabled(!events_->chosenRows().empty()); });
     connect(events_, &TextTable::rowChosen, this,
             [this, eventAt](std::size_t row) { Q_EMIT dayChosen(eventAt(row).day); });
     connect(remove, &QPushButton::clicked, this, [this, eventAt] {
         Scenario next = document_.scenario();
-        next.schedule.remove(eventAt(events_->selectionModel()->selectedRows().constFirst().row()));
+        next.schedule.remove(eventAt(events_->chosenRows().front()));
         document_.edit(tr("Remove event"), std::move(next));
     });
     return page;

@@ -62,6 +62,7 @@ ScenarioForm::ScenarioForm(Document& document)
     connect(steady_, &QCheckBox::clicked, this, [this](bool steady) {
         edit(tr("Change start"), [&](Scenario& scenario) { scenario.steadyStart = steady; });
     });
+    connect(&document, &Document::replaced, this, [this] { reading_.abandon(); });
     connect(&document, &Document::changed, this, &ScenarioForm::refresh);
     refresh();
 }
@@ -84,8 +85,7 @@ void ScenarioForm::refresh() {
 void ScenarioForm::chooseFeed(int index) {
     if (index == FileFeed) {
         refresh();
-        askToOpen(this, tr("Open feed file"),
-                  {tr("Tables (*.csv *.tsv *.txt *.h5)"), tr("All files (*)")},
+        askToOpen(this, tr("Open feed file"), tableFilters(),
                   [this](const std::string& path) { openFeed(path); });
         return;
     }

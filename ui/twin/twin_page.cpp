@@ -2,7 +2,6 @@
 
 #include <QAction>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QSplitter>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -72,10 +71,21 @@ TwinPage::TwinPage(Document& document)
     stage->addLayout(makeTopBar());
     stage->addWidget(tanks_);
     stage->addWidget(splitter, 1);
-    stage->addWidget(status_);
+    QPushButton* keep = makeButton(tr("Keep run"));
+    keep->setToolTip(tr("Store this run in the project, to compare or repeat it on the Runs page"));
+    connect(keep, &QPushButton::clicked, this, &TwinPage::keepRun);
+    auto* bottom = new QHBoxLayout;
+    bottom->addWidget(status_, 1);
+    bottom->addWidget(keep);
+    stage->addLayout(bottom);
     layOutPage(*this, makeSidebar(side), right);
 
     connect(&document, &Document::changed, this, &TwinPage::showParameters);
+    connect(&document, &Document::replaced, this, [this] {
+        keeping_.abandon();
+        transport_->setPlaying(false);
+        pin_->setChecked(false);
+    });
     connect(&live_, &LiveRun::finished, this, &TwinPage::showRun);
     connect(&live_, &LiveRun::failed, status_, &QLabel::setText);
     connect(&live_, &LiveRun::lagging, this,
@@ -180,6 +190,16 @@ void TwinPage::showDay() {
 void TwinPage::openScenario(const std::string& path) {
     transport_->setPlaying(false);
     form_->openScenario(path);
+}
+
+void TwinPage::keepRun() {
+    if (keeping_.running()) return;
+    keeping_.start([scenario = document_.scenario()](
+                       const Job::Link&) { return recordOf(simulate(scenario)); },
+                   [this](const std::shared_ptr<const RunRecord>& run) {
+                       status_->setText(tr("Kept as run %1.").arg(document_.addRun(*run)));
+                   },
+                   [this](const QString& message) { showFailure(this, tr("Keep run"), message); });
 }
 
 void TwinPage::askToExportRun() {

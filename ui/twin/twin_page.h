@@ -37,6 +37,7 @@ private:
     void showParameters();
     void showRun();
     void showDay();
+    void keepRun();
 
     Document& document_;
     LiveRun live_;
@@ -52,6 +53,7 @@ private:
     PlotGrid* plots_;
     RunTables* tables_;
     QLabel* status_;
+    Job keeping_;
     Job exporting_;
 };
 

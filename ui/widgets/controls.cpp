@@ -1,9 +1,12 @@
 #include "ui/widgets/controls.h"
 
 #include <QFormLayout>
+#include <QHeaderView>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSplitter>
+#include <QTableView>
 #include <QToolButton>
 
 #include "core/error.h"
@@ -41,6 +44,17 @@ void Message::attempt(const std::function<void()>& action) {
     } catch (const InputError& error) {
         showError(QString::fromUtf8(error.what()));
     }
+}
+
+Progress::Progress(const QString& name) {
+    setName(*this, name);
+    hide();
+}
+
+void Progress::report(const QString& stage, double fraction) {
+    setFormat(stage + " %p %");
+    setValue(qRound(100 * fraction));
+    show();
 }
 
 void setName(QWidget& widget, const QString& name) {
@@ -82,6 +96,28 @@ QToolButton* makeIconButton(const QString& name, const QString& icon) {
     return button;
 }
 
+QPlainTextEdit* makeTextPage(const QString& name) {
+    auto* page = new QPlainTextEdit;
+    setName(*page, name);
+    page->setReadOnly(true);
+    page->setFrameShape(QFrame::NoFrame);
+    return page;
+}
+
+void styleTable(QTableView& table) {
+    table.setSelectionMode(QTableView::SingleSelection);
+    table.setTabKeyNavigation(false);
+    table.setShowGrid(false);
+    table.setWordWrap(false);
+    table.setIconSize({10, 10});
+    table.verticalHeader()->hide();
+    table.verticalHeader()->setMinimumSectionSize(0);
+    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 6);
+    table.horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table.horizontalHeader()->setHighlightSections(false);
+    table.horizontalHeader()->setStretchLastSection(true);
+}
+
 QFormLayout* makeForm(QWidget* parent) {
     auto* form = new QFormLayout(parent);
     form->setContentsMargins({});
@@ -89,7 +125,7 @@ QFormLayout* makeForm(QWidget* parent) {
     return form;
 }
 
-QScrollArea* makeSidebar(QWidget* content) {
+QWidget* makeSidebar(QWidget* content, QLayout* footer) {
     auto* area = new QScrollArea;
     area->setWidget(content);
     area->setWidgetResizable(true);
@@ -97,7 +133,25 @@ QScrollArea* makeSidebar(QWidget* content) {
     area->setFocusPolicy(Qt::NoFocus);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     area->setMinimumWidth(area->fontMetrics().horizontalAdvance('0') * 44);
-    return area;
+    if (footer == nullptr) return area;
+    auto* sidebar = new QWidget;
+    auto* layout = new QVBoxLayout(sidebar);
+    layout->setContentsMargins({});
+    layout->addWidget(area, 1);
+    footer->setContentsMargins(9, 0, 9, 8);
+    layout->addLayout(footer);
+    return sidebar;
+}
+
+QWidget* makeEmptyView(const QString& sentence, QPushButton* button) {
+    auto* view = new QWidget;
+    auto* layout = new QVBoxLayout(view);
+    layout->setSpacing(14);
+    layout->addStretch();
+    layout->addWidget(makeLabel(sentence), 0, Qt::AlignCenter);
+    layout->addWidget(button, 0, Qt::AlignCenter);
+    layout->addStretch();
+    return view;
 }
 
 void layOutPage(QWidget& page, QWidget* left, QWidget* right) {

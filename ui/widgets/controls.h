@@ -4,11 +4,14 @@
 
 #include <QComboBox>
 #include <QLabel>
+#include <QProgressBar>
 #include <QWheelEvent>
 
 class QFormLayout;
+class QPlainTextEdit;
 class QPushButton;
-class QScrollArea;
+class QTableView;
+
 class QToolButton;
 
 // Small controls that the pages share.
@@ -37,6 +40,19 @@ public:
     void attempt(const std::function<void()>& action);
 };
 
+/// A bar that shows only while there is work.
+class Progress : public QProgressBar {
+public:
+    explicit Progress(const QString& name);
+
+    void report(const QString& stage, double fraction);
+
+    /// For Job::Link::monitor.
+    auto reporter() {
+        return [this](const QString& stage, double fraction) { report(stage, fraction); };
+    }
+};
+
 /// `name` is both the object's name and what a screen reader says.
 void setName(QWidget& widget, const QString& name);
 
@@ -49,11 +65,20 @@ QComboBox* makeChoice(const QString& name, const QStringList& items = {});
 QPushButton* makeButton(const QString& name, const char* role = "");
 QToolButton* makeIconButton(const QString& name, const QString& icon);
 
+/// Read-only plain text.
+QPlainTextEdit* makeTextPage(const QString& name);
+
+/// The look that all tables share.
+void styleTable(QTableView& table);
+
 /// A form without margins, whose fields grow.
 QFormLayout* makeForm(QWidget* parent = nullptr);
 
-/// The column at the left of a page.
-QScrollArea* makeSidebar(QWidget* content);
+/// The column at the left of a page. `footer`, if given, stays in view below what scrolls.
+QWidget* makeSidebar(QWidget* content, QLayout* footer = nullptr);
+
+/// One sentence and one button, for a page that has nothing to show yet.
+QWidget* makeEmptyView(const QString& sentence, QPushButton* button);
 
 /// The user can widen `left`, for longer sliders.
 void layOutPage(QWidget& page, QWidget* left, QWidget* right);

@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 
 #include "core/error.h"
 
@@ -48,11 +49,30 @@ void askToSave(QWidget* parent, const QString& title, const QStringList& filters
     dialog->open();
 }
 
-void showFailure(QWidget* parent, const QString& title, const QString& message) {
-    auto* box = new QMessageBox(QMessageBox::Warning, title, message, QMessageBox::Ok, parent);
+QStringList tableFilters() {
+    return {QObject::tr("Tables (*.csv *.tsv *.txt *.xlsx *.h5)"), QObject::tr("All files (*)")};
+}
+
+void askUser(QWidget* parent, const QString& title, const QString& question,
+             const std::vector<Answer>& answers) {
+    auto* box =
+        new QMessageBox(QMessageBox::Warning, title, question, QMessageBox::NoButton, parent);
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
+    for (const auto& [name, action] : answers) {
+        QPushButton* button =
+            box->addButton(name, action ? QMessageBox::AcceptRole : QMessageBox::RejectRole);
+        button->setObjectName(name);
+        if (name == answers.front().button) box->setDefaultButton(button);
+        // Queued, so that the box is gone before the action opens another.
+        if (action)
+            QObject::connect(button, &QPushButton::clicked, parent, action, Qt::QueuedConnection);
+    }
     box->open();
+}
+
+void showFailure(QWidget* parent, const QString& title, const QString& message) {
+    askUser(parent, title, message, {{QObject::tr("OK")}});
 }
 
 }  // namespace digestwin

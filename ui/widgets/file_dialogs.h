@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include <QStringList>
 
@@ -20,6 +21,17 @@ void askToOpen(QWidget* parent, const QString& title, const QStringList& filters
 /// is shown why.
 void askToSave(QWidget* parent, const QString& title, const QStringList& filters,
                const QString& name, FileChosen save);
+
+QStringList tableFilters();
+
+struct Answer {
+    QString button;
+    std::function<void()> action;  ///< None for the one that cancels.
+};
+
+/// The first answer is the default.
+void askUser(QWidget* parent, const QString& title, const QString& question,
+             const std::vector<Answer>& answers);
 
 void showFailure(QWidget* parent, const QString& title, const QString& message);
 

@@ -1,5 +1,7 @@
 #include "ui/widgets/text_table.h"
 
+#include <algorithm>
+
 #include <QHeaderView>
 #include <QPainter>
 
@@ -65,17 +67,10 @@ TextTable::TextTable(const QString& name) : model_(new Model(this)) {
     setName(*this, name);
     QTableView::setModel(model_);
     setSelectionBehavior(SelectRows);
-    setSelectionMode(SingleSelection);
-    setTabKeyNavigation(false);
-    setShowGrid(false);
-    setWordWrap(false);
-    setIconSize({10, 10});
-    verticalHeader()->hide();
-    verticalHeader()->setMinimumSectionSize(0);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setStretchLastSection(true);
+    styleTable(*this);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &TextTable::chosenRowsChanged);
+    connect(model_, &QAbstractItemModel::modelReset, this, &TextTable::chosenRowsChanged);
     for (const auto signal : {&QTableView::clicked, &QTableView::activated}) {
         connect(this, signal, this,
                 [this](const QModelIndex& index) { Q_EMIT rowChosen(index.row()); });
@@ -89,9 +84,26 @@ void TextTable::setHeadings(const QStringList& headings, const std::vector<int>&
     }
 }
 
+void TextTable::setHeadings(const std::vector<std::string>& headings, int widthInDigits) {
+    QStringList texts;
+    std::vector<int> widths;
+    for (const std::string& heading : headings) {
+        texts << toQString(heading);
+        widths.push_back(std::clamp(static_cast<int>(texts.back().size()) + 2, widthInDigits, 45));
+    }
+    setHeadings(texts, widths);
+}
+
 void TextTable::setRows(std::size_t count, std::function<Row(std::size_t)> rowAt) {
     if (count > 0 || model_->rowCount({}) > 0)
         model_->setRows(static_cast<int>(count), std::move(rowAt));
+}
+
+std::vector<std::size_t> TextTable::chosenRows() const {
+    std::vector<std::size_t> rows;
+    for (const QModelIndex& index : selectionModel()->selectedRows()) rows.push_back(index.row());
+    std::ranges::sort(rows);
+    return rows;
 }
 
 void TextTable::setPlaceholder(const QString& text) {

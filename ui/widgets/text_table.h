@@ -24,7 +24,10 @@ public:
 
     /// The last column takes the width that the others leave.
     void setHeadings(const QStringList& headings, const std::vector<int>& widthsInDigits);
+    void setHeadings(const std::vector<std::string>& headings, int widthInDigits);
     void setRows(std::size_t count, std::function<Row(std::size_t)> rowAt);
+
+    [[nodiscard]] std::vector<std::size_t> chosenRows() const;
 
     /// What to say while there are no rows.
     void setPlaceholder(const QString& text);
@@ -32,6 +35,7 @@ public:
 Q_SIGNALS:
     /// By a click, or with Enter.
     void rowChosen(std::size_t row);
+    void chosenRowsChanged();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

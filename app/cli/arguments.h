@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "studies/forecast_options.h"
+
+namespace digestwin::cli {
+
+struct CommonArguments {
+    bool json = false;
+    std::optional<Seed> seed;
+    std::string project;
+    std::string manifest;
+    std::vector<std::string> assignments;
+};
+
+/// How to read a log. Each outranks the mapping file, which outranks what is proposed.
+struct LogArguments {
+    std::string file;
+    std::string mapping;
+    ReadOptions read;
+    Duplicates duplicates = Duplicates::Ask;
+    EmptyDays emptyDays = EmptyDays::Ask;
+    std::vector<std::string> roles;          ///< COLUMN=ROLE
+    std::vector<std::string> runningTotals;  ///< COLUMN, or COLUMN=ROLLOVER
+    std::vector<std::string> perEvent;
+    std::vector<std::string> rates;
+    std::string licence;
+    std::string citation;
+};
+
+struct ScenarioArguments {
+    std::string preset;
+    std::string file;
+};
+
+/// The files that a study may write.
+struct Outputs {
+    std::string run;
+    std::string predictions;
+    std::string shap;
+};
+
+struct SimulateArguments {
+    ScenarioArguments scenario;
+    std::string feed;
+    ReadOptions read;
+    std::optional<std::string> days;
+    Outputs outputs;
+};
+
+struct SurrogateArguments {
+    LogArguments log;
+    ScenarioArguments scenario;
+    std::string recipe = "auto";
+    Outputs outputs;
+};
+
+struct ForecastArguments {
+    LogArguments log;
+    ForecastOptions options;
+    std::optional<std::string> horizon;
+    std::vector<std::string> vfa;
+    std::vector<std::string> alkalinity;
+    Outputs outputs;
+};
+
+struct RerunArguments {
+    std::string file;
+    std::optional<int> run;
+    Outputs outputs;
+};
+
+struct InspectArguments {
+    LogArguments log;
+    std::string out;
+    bool si = false;
+    std::string saveMapping;
+};
+
+struct DatasetsArguments {
+    std::string name;
+    std::string copy;
+};
+
+struct RunsArguments {
+    std::string project;
+    std::vector<int> compare;
+};
+
+}  // namespace digestwin::cli

@@ -1,0 +1,108 @@
+#include "inputs.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "data/mapping_file.h"
+#include "data/proposal.h"
+#include "printing.h"
+#include "studies/project/project.h"
+
+namespace digestwin::cli {
+namespace {
+
+/// Splits at the last "=", as a heading may have one of its own.
+std::pair<std::string, std::string> splitAssignment(const std::string& text,
+                                                    const Mapping& mapping) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos || mapping.find(text) != nullptr) return {text, {}};
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+Role roleNamed(const std::string& word) {
+    const auto found = std::ranges::find(kWords<Role>, folded(word), folded) - kWords<Role>.begin();
+    if (found < std::ssize(kWords<Role>)) return static_cast<Role>(found);
+    throw InputError(
+        "There is no role {}. {}", inQuotes(word),
+        suggestion(word, std::vector<std::string>(kWords<Role>.begin(), kWords<Role>.end())));
+}
+
+/// Takes `given` unless it is the default, which says nothing.
+template <class Value>
+void outrank(Value& value, const Value& given) {
+    if (given != Value{}) value = given;
+}
+
+}  // namespace
+
+Import beginImport(const LogArguments& arguments) {
+    const auto source = Source::ofFile(arguments.file);
+    Mapping given = arguments.mapping.empty()
+                        ? knownMapping(*source)
+                        : mappingFromToml(readTextFile(arguments.mapping), arguments.mapping);
+    outrank(given.read.dateOrder, arguments.read.dateOrder);
+    outrank(given.read.decimalMark, arguments.read.decimalMark);
+    outrank(given.read.encoding, arguments.read.encoding);
+    outrank(given.read.sheets, arguments.read.sheets);
+    outrank(given.duplicates, arguments.duplicates);
+    outrank(given.emptyDays, arguments.emptyDays);
+    outrank(given.licence, arguments.licence);
+    outrank(given.citation, arguments.citation);
+    // Roles go in first, as they decide where the time is and whose each row is.
+    for (const std::string& assignment : arguments.roles) {
+        const auto [name, word] = splitAssignment(assignment, {});
+        if (given.find(name) == nullptr)
+            given.columns.push_back({.name = name, .owner = ColumnMapping::kProposed});
+        given.column(name).role = roleNamed(word);
+    }
+
+    Import import = digestwin::beginImport(source, given, progressPrinter());
+    Mapping& mapping = import.mapping;
+    for (const std::string& assignment : arguments.roles)
+        mapping.column(splitAssignment(assignment, {}).first);
+    for (const std::string& name : arguments.rates) mapping.column(name).readings = Readings::Rate;
+    for (const std::string& name : arguments.perEvent)
+        mapping.column(name).readings = Readings::PerEvent;
+    for (const std::string& assignment : arguments.runningTotals) {
+        const auto [name, rollover] = splitAssignment(assignment, mapping);
+        mapping.column(name).readings = Readings::RunningTotal;
+        if (!rollover.empty())
+            mapping.column(name).rollover = parseTypedNumber(rollover, "The rollover");
+    }
+    return import;
+}
+
+std::string withRemedy(const Question& question) {
+    // In the order of the topics.
+    constexpr std::array kOptions{
+        "--sheet NAME",
+        "--date-order dmy, mdy or ymd",
+        "--decimal point or comma",
+        "--duplicates first, last or mean",
+        "--running-total COLUMN[=ROLLOVER], --rate COLUMN or --per-event COLUMN",
+        "--empty-days zero or missing"};
+    return fmt::format("{} The option is {}.", question.what(),
+                       kOptions.at(static_cast<std::size_t>(question.topic())));
+}
+
+void requireOutputs(const CommonArguments& common, std::vector<std::string> outputs,
+                    const std::vector<std::string>& inputs) {
+    outputs.insert(outputs.end(), {common.manifest, common.project});
+    std::vector<std::string> seen;
+    for (const std::string& output : outputs) {
+        if (output.empty()) continue;
+        if (std::ranges::count(seen, absolutePath(output)) > 0) {
+            throw InputError("{} is named for two outputs. Give each its own file.",
+                             inQuotes(output));
+        }
+        seen.push_back(absolutePath(output));
+        requireWritable(output);
+        // A project is added to, and one that is no project is refused below.
+        if (output == common.project) continue;
+        for (const std::string& input : inputs) requireDistinct(output, input);
+    }
+    if (!common.project.empty()) requireUpdatable(common.project);
+}
+
+}  // namespace digestwin::cli

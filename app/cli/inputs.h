@@ -1,0 +1,19 @@
+#pragma once
+
+#include "arguments.h"
+#include "data/question.h"
+
+namespace digestwin::cli {
+
+/// Reads the log, and applies the arguments to its mapping.
+Import beginImport(const LogArguments& arguments);
+
+/// The question's message, with the option that answers it.
+std::string withRemedy(const Question& question);
+
+/// So that bad input touches no output, every output is checked before the work starts. Empty
+/// names are skipped.
+void requireOutputs(const CommonArguments& common, std::vector<std::string> outputs,
+                    const std::vector<std::string>& inputs);
+
+}  // namespace digestwin::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "data/plant_log.h"
+
+namespace digestwin {
+
+/// Gaps, impossible values, zeros in a concentration, stuck readings, suspected meter faults and
+/// outliers in the measured columns, as docs/data.md defines them. With `earlier`, in order of day.
+std::vector<QualityFlag> qualityFlags(const PlantLog& log, std::vector<QualityFlag> earlier = {},
+                                      const Monitor& monitor = {});
+
+}  // namespace digestwin

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "data/mapping.h"
+
+namespace digestwin {
+
+using RowList = std::vector<std::uint32_t>;
+
+/// The rows of a table in order of time: all of them, and those of each reactor.
+struct RowGroups {
+    struct Reactor {
+        std::string name;
+        RowList rows;
+    };
+
+    /// The mapping has an entry for each column. Throws InputError if a row names no reactor.
+    RowGroups(const RawTable& table, const Mapping& mapping);
+
+    RowList all;
+    std::vector<Reactor> reactors;  ///< Empty unless a column has the role Reactor.
+};
+
+}  // namespace digestwin

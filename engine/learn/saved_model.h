@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace digestwin {
+
+class Forecaster;
+class Regressor;
+
+/// A fitted model as plain data. Its kind says what the numbers, the bytes and the parts mean.
+struct SavedModel {
+    std::string kind;
+    std::vector<double> numbers;
+    std::string bytes;
+    std::vector<SavedModel> parts;
+
+    /// Throws InputError, as the model is damaged, unless the condition holds.
+    void require(bool condition) const;
+};
+
+// Each throws InputError for a kind that it cannot run, and for a model that is damaged.
+std::unique_ptr<Regressor> loadRegressor(const SavedModel& saved);
+std::unique_ptr<Forecaster> loadForecaster(const SavedModel& saved);
+
+}  // namespace digestwin

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/document/document.h"
+#include "ui/job.h"
+
+class QPushButton;
+class QStackedWidget;
+
+namespace digestwin {
+
+class FigurePanel;
+class Message;
+class Progress;
+class TextTable;
+
+/// The project's runs. Those that are selected are compared, and one can be opened or repeated.
+class RunsPage : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RunsPage(Document& document);
+
+Q_SIGNALS:
+    void twinWanted();
+    void trainingOpened(const std::shared_ptr<const digestwin::TrainingResult>& result);
+
+private:
+    QLayout* makeButtons();
+    [[nodiscard]] std::vector<RunRecord> chosen() const;
+    void showRuns();
+    void showChosen();
+    void showButtons();
+    void open();
+    void repeat();
+    void askToDelete();
+    void finish(const QString& message, bool bad);
+
+    Document& document_;
+    QStackedWidget* views_;
+    TextTable* runs_;
+    QPushButton* open_;
+    QPushButton* rerun_;
+    QPushButton* delete_;
+    QPushButton* cancel_;
+    Progress* progress_;
+    Message* message_;
+    FigurePanel* plot_;
+    TextTable* comparison_;
+    Job comparing_;
+    Job working_;
+};
+
+}  // namespace digestwin
