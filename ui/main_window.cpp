@@ -206,7 +206,7 @@ void MainWindow::showTitle() {
 void MainWindow::open(const std::string& path) {
     if (fileSuffix(path) == "toml") {
         showTwin().openScenario(path);
-    } else if (fileSuffix(path) == Project::kSuffix) {
+    } else if (fileSuffix(path) == Project::kSuffix || isProjectFile(path)) {
         files_.open(path);
     } else {
         showData().open(path);

@@ -25,6 +25,7 @@ struct LogArguments {
     EmptyDays emptyDays = EmptyDays::Ask;
     std::vector<std::string> roles;          ///< COLUMN=ROLE
     std::vector<std::string> runningTotals;  ///< COLUMN, or COLUMN=ROLLOVER
+    std::vector<std::string> bases;          ///< COLUMN=BASIS
     std::vector<std::string> perEvent;
     std::vector<std::string> rates;
     std::string licence;

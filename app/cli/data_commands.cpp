@@ -28,8 +28,9 @@ QJsonObject toJson(const CatalogueEntry& entry, const DatasetCache& cache) {
 }  // namespace
 
 int runInspect(const CommonArguments& common, const InspectArguments& arguments) {
-    requireOutputs(common, {arguments.out}, {arguments.log.file, arguments.log.mapping});
-    requireOutputs({.manifest = arguments.out}, {arguments.saveMapping}, {arguments.log.file});
+    // A mapping may be saved over the one that was read.
+    requireOutputs(common, {arguments.out, arguments.saveMapping}, {arguments.log.file});
+    if (!arguments.out.empty()) requireDistinct(arguments.out, arguments.log.mapping);
     Inspection inspection = inspect(beginImport(arguments.log), progressPrinter());
     if (const auto& question = inspection.question) {
         // The rows can be described without knowing what a day is, unless two of them disagree.

@@ -20,12 +20,13 @@ std::pair<std::string, std::string> splitAssignment(const std::string& text,
     return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-Role roleNamed(const std::string& word) {
-    const auto found = std::ranges::find(kWords<Role>, folded(word), folded) - kWords<Role>.begin();
-    if (found < std::ssize(kWords<Role>)) return static_cast<Role>(found);
+template <class Enum>
+Enum valueNamed(const std::string& word, std::string_view kind) {
+    const auto found = std::ranges::find(kWords<Enum>, folded(word), folded) - kWords<Enum>.begin();
+    if (found < std::ssize(kWords<Enum>)) return static_cast<Enum>(found);
     throw InputError(
-        "There is no role {}. {}", inQuotes(word),
-        suggestion(word, std::vector<std::string>(kWords<Role>.begin(), kWords<Role>.end())));
+        "There is no {} {}. {}", kind, inQuotes(word),
+        suggestion(word, std::vector<std::string>(kWords<Enum>.begin(), kWords<Enum>.end())));
 }
 
 /// Takes `given` unless it is the default, which says nothing.
@@ -54,7 +55,7 @@ Import beginImport(const LogArguments& arguments) {
         const auto [name, word] = splitAssignment(assignment, {});
         if (given.find(name) == nullptr)
             given.columns.push_back({.name = name, .owner = ColumnMapping::kProposed});
-        given.column(name).role = roleNamed(word);
+        given.column(name).role = valueNamed<Role>(word, "role");
     }
 
     Import import = digestwin::beginImport(source, given, progressPrinter());
@@ -69,6 +70,10 @@ Import beginImport(const LogArguments& arguments) {
         mapping.column(name).readings = Readings::RunningTotal;
         if (!rollover.empty())
             mapping.column(name).rollover = parseTypedNumber(rollover, "The rollover");
+    }
+    for (const std::string& assignment : arguments.bases) {
+        const auto [name, word] = splitAssignment(assignment, {});
+        mapping.column(name).basis = valueNamed<Basis>(word, "basis");
     }
     return import;
 }
@@ -100,6 +105,10 @@ void requireOutputs(const CommonArguments& common, std::vector<std::string> outp
         requireWritable(output);
         // A project is added to, and one that is no project is refused below.
         if (output == common.project) continue;
+        if (isProjectFile(output))
+            throw InputError(
+                "{} is a project, which this would replace. To add to it, use --project.",
+                inQuotes(output));
         for (const std::string& input : inputs) requireDistinct(output, input);
     }
     if (!common.project.empty()) requireUpdatable(common.project);

@@ -77,6 +77,7 @@ void addLog(CLI::App& app, LogArguments& log) {
     app.add_option("--mapping", log.mapping, "A mapping that `inspect` or the window saved");
     addReading(app, log.read);
     addRepeated(app, "--role", log.roles, "COLUMN=ROLE");
+    addRepeated(app, "--basis", log.bases, "COLUMN=normal, dry or saturated, for a gas");
     addRepeated(app, "--running-total", log.runningTotals, "COLUMN[=ROLLOVER] is a running meter");
     addRepeated(app, "--per-event", log.perEvent, "A column whose rows add up to a day's amount");
     addRepeated(app, "--rate", log.rates, "A column whose rows are averaged");

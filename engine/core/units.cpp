@@ -25,6 +25,8 @@ const std::map<QString, Unit>& simpleUnits() {
     static const std::map<QString, Unit> kUnits{
         {"m3", {Volume}}, {"cbm", {Volume}}, {"l", {Volume, 1e-3}}, {"ml", {Volume, 1e-6}},
         {"dm3", {Volume, 1e-3}}, {"cm3", {Volume, 1e-6}}, {"kl", {Volume}},
+        {"cuft", {Volume, kM3PerFt3}}, {"kcf", {Volume, 1e3 * kM3PerFt3}},
+        {"mmscf", {.scale = 1e6 * kNm3PerScf, .normal = true}},
         {"ft3", {Volume, kM3PerFt3}}, {"cf", {Volume, kM3PerFt3}},
         {"gal", {Volume, kM3PerUsGallon}}, {"gallons", {Volume, kM3PerUsGallon}},
         {"kgal", {Volume, 1e3 * kM3PerUsGallon}}, {"mgal", {Volume, 1e6 * kM3PerUsGallon}},
@@ -57,7 +59,8 @@ const std::map<QString, Unit>& simpleUnits() {
 QString respelled(std::string_view text) {
     // clang-format off
     static const std::vector<std::pair<QRegularExpression, QString>> kRules{
-        {QRegularExpression(R"(^(s?cf)m$)"), "\\1/min"}, {QRegularExpression(R"(^(s?cf)([hd])$)"), "\\1/\\2"},
+        {QRegularExpression(R"(^(s?cf)m$)"), "\\1/min"},
+        {QRegularExpression(R"(^((?:mms|s|k)?cf)([hd])$)"), "\\1/\\2"},
         {QRegularExpression("^mgd$"), "mgal/d"}, {QRegularExpression("^gpd$"), "gal/d"},
         {QRegularExpression("^gpm$"), "gal/min"}, {QRegularExpression("^(m?g|mmol)l$"), "\\1/l"},
         {QRegularExpression("^(?:deg(?:rees)?|°|o|\\x{FFFD}) ?([cf])$"), "°\\1"},
@@ -109,7 +112,10 @@ std::optional<Unit> parseUnit(std::string_view text) {
         "|$)");
     static const QRegularExpression kMultiple("^1,?000");
     constexpr std::size_t kLongest = 60;
-    if (text.size() > kLongest) return std::nullopt;
+    // ML and Mg are a million litres and a tonne, unless all is in capitals.
+    static const QRegularExpression kMegaOrMilli("^(ML|M[Gg](?![Dd]|.*[lL]))");
+    if (text.size() > kLongest || toQString(trimmed(text)).contains(kMegaOrMilli))
+        return std::nullopt;
     QString spelled = respelled(text);
     const auto substance = kSubstance.match(spelled);
     if (substance.capturedStart() > 0)

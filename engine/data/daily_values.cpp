@@ -32,6 +32,11 @@ public:
                 fmt::format("The column {} holds text, and is left out.", inQuotes(column.name)));
             return;
         }
+        if (mapped.role != Role::Other && !mapped.unit.empty() && !parseUnit(mapped.unit)) {
+            log_.notes.push_back(
+                fmt::format("The unit {} of {} is unknown or in doubt, and is not converted.",
+                            inQuotes(mapped.unit), inQuotes(column.name)));
+        }
         const std::vector<double>& values = valuesOf(column, mapped.role, storage_, log_.notes);
         // What describes a feed belongs where that feed does.
         const ColumnMapping* feed = mapping_.find(mapped.owner);
@@ -70,6 +75,9 @@ public:
                 values[row] = value;
             }
         }
+        if (groups_.totals > 0)
+            log_.notes.push_back(
+                fmt::format("{} rows that total the reactors are left out.", groups_.totals));
         if (averaged_)
             log_.notes.emplace_back("Several readings a day of a rate or a level are averaged.");
         return std::move(log_);
@@ -85,10 +93,19 @@ private:
             if (!std::isnan(values[row]))
                 list.readings.push_back({raw_.times[row], values[row], raw_.lines[row]});
         }
-        const Readings kind = log_.timed ? list.kind() : Readings::Rate;
+
         // Two events can share a time, but the plant's event on each reactor's row is only one.
         const bool copiedToRows = !groups_.reactors.empty() && &rows == &groups_.all;
-        if (kind != Readings::PerEvent || copiedToRows) list.mergeDuplicates(mapping_.duplicates);
+        if (copiedToRows) list.mergeDuplicates(mapping_.duplicates);
+        const Readings kind = log_.timed ? list.kind(mapping_.duplicates) : Readings::Rate;
+        const std::size_t rowCount = list.readings.size();
+        if (kind != Readings::PerEvent) list.mergeDuplicates(mapping_.duplicates);
+        if (list.readings.size() < rowCount) {
+            log_.notes.push_back(fmt::format("In {}, rows that repeat a time are merged: {}.",
+                                             inQuotes(name), rowCount - list.readings.size()));
+        }
+        // A column that no study needs raises no question.
+        const bool unneeded = mapped.role == Role::Other && mapping_.emptyDays == EmptyDays::Ask;
 
         std::string unit = mapped.unit;
         if (kind == Readings::Rate) {
@@ -96,8 +113,10 @@ private:
             averaged_ |= series_.back().size() < list.readings.size();
         } else {
             const bool meter = kind == Readings::RunningTotal;
-            series_.push_back(meter ? dailyAdvances(list, flags_)
-                                    : dailySums(list, mapping_.emptyDays, flags_));
+            series_.push_back(
+                meter
+                    ? dailyAdvances(list, flags_)
+                    : dailySums(list, unneeded ? EmptyDays::Missing : mapping_.emptyDays, flags_));
             for (const DayValue& filled : series_.back()) filledDays_.push_back(filled.day);
             if (const auto parsed = parseUnit(unit); parsed && !parsed->rate) unit += "/d";
             log_.notes.push_back(

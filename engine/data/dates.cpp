@@ -71,11 +71,8 @@ DateReadings readDate(std::string_view cell) {
     const auto yearFirst = dayOf(numbers[0], numbers[1].value, numbers[2].value);
     if (numbers[0].digits == 4) return certain(yearFirst);
     const auto dayFirst = dayOf(numbers[2], numbers[1].value, numbers[0].value);
-    // Those who write dates with points put the day first.
-    if (numbers[2].digits == 4 && dayFirst && cell.find_first_of("/-") > cell.find('.')) {
-        return certain(dayFirst);
-    }
-    return {dayFirst, dayOf(numbers[2], numbers[0].value, numbers[1].value), yearFirst};
+    const bool dotted = numbers[2].digits == 4 && cell.find_first_of("/-") > cell.find('.');
+    return {dayFirst, dayOf(numbers[2], numbers[0].value, numbers[1].value), yearFirst, dotted};
 }
 
 int parseDay(std::string_view text, Calendar calendar, std::string_view field) {

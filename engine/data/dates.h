@@ -13,6 +13,7 @@ struct DateReadings {
     std::optional<int> dayFirst;
     std::optional<int> monthFirst;
     std::optional<int> yearFirst;
+    bool dotted = false;  ///< As in 12.03.2024.
 
     [[nodiscard]] bool any() const { return dayFirst || monthFirst || yearFirst; }
     [[nodiscard]] bool certain() const {

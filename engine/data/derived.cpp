@@ -36,6 +36,13 @@ public:
             const auto share =
                 gas.role == Role::Biogas ? find(Role::MethaneFraction, gas.reactor) : std::nullopt;
             if (!share) continue;
+            if (const Values shares = fraction(*share); std::none_of(
+                    std::begin(shares), std::end(shares), [](double s) { return s > 0.01; })) {
+                noteOnce(fmt::format(
+                    "{} is never above 1 %, so no methane is derived from it. Check its unit.",
+                    inQuotes(log_.meanings[*share].source)));
+                continue;
+            }
             add(fmt::format("Methane, derived from {}", name), unit, Role::Methane, gas.reactor,
                 volume * fraction(*share));
         }
@@ -130,6 +137,12 @@ private:
         const Meaning gas = log_.meanings[column];
         const std::string name = inQuotes(log_.table.columns[column].name);
         const Basis basis = mapping_.find(gas.source)->basis;
+        if (basis == Basis::Unknown &&
+            (mapping_.gasCelsius || find(Role::GasTemperature, gas.reactor))) {
+            log_.notes.push_back(name +
+                                 " can be converted to normal conditions once its basis is given "
+                                 "as dry or saturated.");
+        }
         if (basis != Basis::Dry && basis != Basis::Saturated) return std::nullopt;
         auto volume = inSi(column, Dimension::Volume);
         const auto celsius = condition(Role::GasTemperature, Dimension::Temperature, gas.reactor,

@@ -94,6 +94,8 @@ struct ColumnMapping {
     Readings readings = Readings::Detect;
     std::optional<double> rollover;  ///< Where a running total starts again from zero.
     Basis basis = Basis::Unknown;
+    /// What the file said when `unit` was confirmed. If a later file says otherwise, it is right.
+    std::string fileUnit;
 
     bool operator==(const ColumnMapping&) const = default;
 };

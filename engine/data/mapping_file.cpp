@@ -22,11 +22,13 @@ std::string requiredText(TomlReader& reader, const toml::table& table, std::stri
 }
 
 ColumnMapping columnOf(TomlReader& reader, const toml::table& table) {
-    reader.allowOnly(table, {"name", "role", "unit", "owner", "readings", "rollover", "basis"});
+    reader.allowOnly(
+        table, {"name", "role", "unit", "owner", "readings", "rollover", "basis", "file_unit"});
     ColumnMapping column{.name = requiredText(reader, table, "name"),
                          .unit = reader.text(table, "unit").value_or(""),
                          .owner = reader.text(table, "owner").value_or(""),
-                         .rollover = reader.number(table, "rollover")};
+                         .rollover = reader.number(table, "rollover"),
+                         .fileUnit = reader.text(table, "file_unit").value_or("")};
     readWord(reader, table, "role", column.role);
     readWord(reader, table, "readings", column.readings);
     readWord(reader, table, "basis", column.basis);
@@ -146,7 +148,8 @@ std::string toToml(const Mapping& mapping) {
         column.add("name", c.name).word("role", c.role).add("unit", c.unit).add("owner", c.owner);
         return column.word("readings", c.readings)
             .add("rollover", c.rollover)
-            .word("basis", c.basis);
+            .word("basis", c.basis)
+            .add("file_unit", c.fileUnit);
     });
     fields.list("exclusions", mapping.exclusions, [](const Exclusion& e) {
         return Fields()

@@ -33,6 +33,7 @@ const std::vector<std::pair<QRegularExpression, Role>>& vocabulary() {
     // clang-format off
     static const std::vector kRules{
         rule("fos ?tac|vfa ?alk|influent|effluent|factor|price|cost|yield| h2s | o2 ", Role::Other),
+        rule("natural gas|erdgas|flare|fackel", Role::Other),
         rule("^ (reactor|reaktor|reacteur|reator|digester|fermenter|tank|sheet)( id| no| name)? $", Role::Reactor),
         rule("(ambient|outside|outdoor|aussen|au\u00dfen| air ).*(temp| t )|(temp| t ).*(amb|outside| air )", Role::AmbientTemperature),
         rule("gas ?(temp|t )|temp.* (bio)?gas", Role::GasTemperature),
@@ -183,7 +184,12 @@ Mapping completed(Mapping mapping, const RawTable& table) {
         ColumnMapping& mapped = columns.emplace_back(open ? proposalFor(column) : *known);
         if (known != nullptr && known->role != Role::Time && !column.time)
             stated[columns.size() - 1] = mapped.role = known->role;
+        if (!mapped.fileUnit.empty() && !column.unit.empty() && mapped.fileUnit != column.unit) {
+            mapped.unit = column.unit;
+            mapped.basis = proposalFor(column).basis;
+        }
         if (mapped.unit.empty()) mapped.unit = column.unit;
+        mapped.fileUnit = column.unit;
         if (column.time || mapped.role == Role::Time)
             mapped = {.name = column.name, .role = column.time ? Role::Time : Role::Other};
     }

@@ -62,7 +62,7 @@ std::vector<const char*> problemsOf(const Present& present, Role role,
         if (isImpossible(values[i], role, unit)) {
             problems[i] = "Impossible value";
         } else if (values[i] == 0 && isConcentration(role)) {
-            problems[i] = "Zero in a concentration, which may stand for no sample";
+            problems[i] = "Zero concentration: no sample?";
         }
         // Feed is the operator's choice, and may jump as it likes.
         if (problems[i] != nullptr || values.size() < kNeighbours || isFeed(role) ||
@@ -75,7 +75,7 @@ std::vector<const char*> problemsOf(const Present& present, Role role,
         const double median = medianOf(window);
         const double distance = std::abs(values[i] - median);
         if (isGas(role) && values[i] < 0.2 * median) {
-            problems[i] = "Far too little gas: a meter fault or a partial day?";
+            problems[i] = "Far too little gas: meter fault?";
         } else if (overallSpread > 0 && distance > kDeviations * overallSpread &&
                    distance > kDeviations * spreadOf(window, median)) {
             problems[i] = "Outlier";

@@ -12,9 +12,12 @@
 namespace digestwin {
 namespace {
 
+/// With their units.
 std::vector<std::string> namesOf(const RawTable& table) {
     std::vector<std::string> names(table.columns.size());
-    std::ranges::transform(table.columns, names.begin(), &RawColumn::name);
+    std::ranges::transform(table.columns, names.begin(), [](const RawColumn& column) {
+        return column.name + "\n" + column.unit;
+    });
     return names;
 }
 

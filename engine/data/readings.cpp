@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/text.h"
 #include "core/units.h"
@@ -57,7 +58,8 @@ bool looksLikeMeter(const ReadingList& list, bool subDaily) {
     }
     const bool hinted = subDaily || mentions(list.column.name, {"meter", "counter", "cumul",
                                                                 "totali", "zahler", "reading"});
-    return rises >= (hinted ? 2U : 7U) && dips <= rises / 50 && restarts <= 1 + rises / 10;
+    return rises >= (hinted ? 2U : 7U) && dips <= rises / 10 &&
+           restarts <= 1 + rises / (subDaily ? 2 : 10);
 }
 
 [[noreturn]] void askAboutMeter(const ReadingList& list) {
@@ -75,6 +77,69 @@ bool looksLikeMeter(const ReadingList& list, bool subDaily) {
                                restarts ? " that rolls over at " + formatNumber(top) : ""));
 }
 
+/// Of one day's readings. A gap counts for an hour, or twice the mean interval, at most.
+double timeWeightedMean(std::span<const Reading> day) {
+    const double longest = std::max(1.0 / 24, 2.0 / static_cast<double>(day.size()));
+    double sum = 0;
+    double time = 0;
+    for (std::size_t i = 0; i < day.size(); ++i) {
+        // The last reading's neighbour is the first, a day later.
+        const Reading& next = day[(i + 1) % day.size()];
+        const double gap =
+            std::min(longest, next.time - day[i].time + (i + 1 == day.size() ? 1 : 0));
+        sum += gap * (day[i].value + next.value) / 2;
+        time += gap;
+    }
+    return time > 0 ? sum / time : kMissing;
+}
+
+std::size_t usualCount(std::vector<std::size_t> counts) {
+    std::ranges::nth_element(counts, counts.begin() + std::ssize(counts) / 2);
+    return counts[counts.size() / 2];
+}
+
+void flagThinDays(const ReadingList& list, const std::vector<DayValue>& days,
+                  const std::vector<std::size_t>& counts, double share,
+                  std::vector<QualityFlag>& flags) {
+    const double fewest = days.empty() ? 0 : share * static_cast<double>(usualCount(counts));
+    for (std::size_t i = 0; i < days.size(); ++i) {
+        if (static_cast<double>(counts[i]) >= fewest) continue;
+        flags.push_back({list.name, "Partial day: readings are missing", days[i].day, days[i].day,
+                         days[i].value});
+    }
+}
+
+/// Each day's last reading, if the counter starts again on most days. Otherwise empty.
+std::vector<DayValue> lastOfEachDay(const ReadingList& list) {
+    std::vector<DayValue> days;
+    std::size_t restarts = 0;
+    forEachDay(list.readings, [&](int day, std::span<const Reading> readings) {
+        restarts +=
+            !days.empty() && readings.size() > 1 && readings.front().value < days.back().value ? 1
+                                                                                               : 0;
+        days.push_back({day, readings.back().value});
+    });
+    return !list.column.rollover && restarts > 1 && 2 * restarts > days.size()
+               ? days
+               : std::vector<DayValue>();
+}
+
+/// Without the readings that dip below the one before, while the one after does not.
+std::vector<Reading> withoutDropouts(const ReadingList& list, std::vector<QualityFlag>& flags) {
+    std::vector<Reading> kept;
+    for (std::size_t i = 0; i < list.readings.size(); ++i) {
+        const Reading& now = list.readings[i];
+        if (!kept.empty() && now.value < kept.back().value && i + 1 < list.readings.size() &&
+            list.readings[i + 1].value >= kept.back().value) {
+            flags.push_back({list.name, "A dropout of the meter is left out", dayOf(now),
+                             dayOf(now), now.value});
+        } else {
+            kept.push_back(now);
+        }
+    }
+    return kept;
+}
+
 }  // namespace
 
 bool ReadingList::subDaily() const {
@@ -87,30 +152,48 @@ bool ReadingList::subDaily() const {
     return 2 * busyDays > days;
 }
 
-Readings ReadingList::kind() const {
+Readings ReadingList::kind(Duplicates rule) const {
     if (column.readings != Readings::Detect) return column.readings;
     const auto unit = parseUnit(column.unit);
     const bool amount =
         unit ? !unit->rate &&
                    (unit->dimension == Dimension::Volume || unit->dimension == Dimension::Mass)
-             : column.unit.empty() && mentions(column.name, {"volum", "amount", "menge"});
-    if ((!isGas(column.role) && !isFeed(column.role)) || (unit && !amount)) return Readings::Rate;
-    const bool several = subDaily();
-    if (looksLikeMeter(*this, several)) askAboutMeter(*this);
-    if (!several) return Readings::Rate;
-    if (amount) return Readings::PerEvent;
+             : column.unit.ends_with("Wh") ||
+                   (column.unit.empty() && mentions(column.name, {"volum", "amount", "menge"}));
+    const bool needed = isGas(column.role) || isFeed(column.role);
+    if (!amount && (unit || !needed)) return Readings::Rate;
+    if (looksLikeMeter(*this, subDaily())) {
+        if (needed) askAboutMeter(*this);
+        return Readings::RunningTotal;
+    }
+
+    bool severalTimes = false;
+    std::optional<Reading> repeat;
+    forEachDay(readings, [&](int, std::span<const Reading> day) {
+        severalTimes |= day.front().time != day.back().time;
+        if (day.size() > 1 && !repeat) repeat = day[1];
+    });
+    if (amount && severalTimes) return Readings::PerEvent;
+    // Two amounts on one date may be two deliveries, or one that was entered twice.
+    if (!repeat || !needed || (!severalTimes && (!amount || rule != Duplicates::Ask)))
+        return Readings::Rate;
     throw Question(Question::Topic::Readings,
-                   fmt::format("{} has several readings a day, and no unit that tells whether to "
-                               "average or add them. Say whether they are a "
-                               "rate, an amount per event or a running total.",
-                               inQuotes(column.name)));
+                   fmt::format("{} has several rows for one day, as on line {}, and nothing tells "
+                               "whether to add them. Say whether they are an "
+                               "amount per event, a rate or a running total.",
+                               inQuotes(column.name), repeat->line));
 }
 
 void ReadingList::mergeDuplicates(Duplicates rule) {
     auto kept = std::ranges::adjacent_find(readings, {}, &Reading::time);
     if (kept == readings.end()) return;
-    // In a sub-daily log a time repeats when the clocks go back, and both readings are true.
-    if (rule == Duplicates::Ask && subDaily()) rule = Duplicates::Mean;
+    // In a sub-daily log a few times repeat when the clocks go back, and both readings are true.
+    // Repeats all along are two series in one column.
+    const auto repeats = std::transform_reduce(
+        kept, std::prev(readings.end()), std::next(kept), std::size_t{0}, std::plus(),
+        [](const Reading& a, const Reading& b) { return a.time == b.time ? 1U : 0U; });
+    if (rule == Duplicates::Ask && 20 * repeats < readings.size() && subDaily())
+        rule = Duplicates::Mean;
     for (auto first = kept; first != readings.end(); ++kept) {
         const auto end = std::find_if(first, readings.end(),
                                       [&](const Reading& r) { return r.time != first->time; });
@@ -135,33 +218,38 @@ void ReadingList::mergeDuplicates(Duplicates rule) {
 }
 
 std::vector<DayValue> dailyMeans(const ReadingList& list, std::vector<QualityFlag>& flags) {
+    const bool flows = isGas(list.column.role) || isFeed(list.column.role);
     std::vector<DayValue> days;
     std::vector<std::size_t> counts;
+    std::vector<Reading> sound;
     forEachDay(list.readings, [&](int day, std::span<const Reading> readings) {
-        days.push_back({day, sumOf(readings) / static_cast<double>(readings.size())});
         counts.push_back(readings.size());
+        if (!flows || readings.size() == 1) {
+            days.push_back({day, sumOf(readings) / static_cast<double>(readings.size())});
+            return;
+        }
+        sound.clear();
+        std::ranges::copy_if(readings, std::back_inserter(sound),
+                             [](const Reading& r) { return r.value >= 0; });
+        if (sound.size() < readings.size()) {
+            flags.push_back({list.name, "Negative readings are left out", day, day,
+                             std::ranges::min(readings, {}, &Reading::value).value});
+        }
+        days.push_back({day, timeWeightedMean(sound)});
     });
-    if (!isGas(list.column.role) || days.empty()) return days;
-    std::vector<std::size_t> sorted = counts;
-    std::ranges::nth_element(sorted, sorted.begin() + std::ssize(sorted) / 2);
-    for (std::size_t i = 0; i < days.size(); ++i) {
-        if (2 * counts[i] >= sorted[sorted.size() / 2]) continue;
-        flags.push_back({list.name, "Partial day: under half of the usual readings", days[i].day,
-                         days[i].day, days[i].value});
-    }
+    if (isGas(list.column.role)) flagThinDays(list, days, counts, 0.5, flags);
     return days;
 }
 
 std::vector<DayValue> dailyAdvances(const ReadingList& list, std::vector<QualityFlag>& flags) {
     constexpr double kLongestGapDays = 1.5;
-    std::vector<DayValue> days;
-    double sinceMidnight =
-        !list.readings.empty() && list.readings.front().time == dayOf(list.readings.front())
-            ? 0
-            : kMissing;
-    for (std::size_t i = 1; i < list.readings.size(); ++i) {
-        const Reading& before = list.readings[i - 1];
-        const Reading& now = list.readings[i];
+    std::vector<DayValue> days = lastOfEachDay(list);
+    if (!days.empty() || list.readings.empty()) return days;
+    const std::vector<Reading> readings = withoutDropouts(list, flags);
+    double sinceMidnight = readings.front().time == dayOf(readings.front()) ? 0 : kMissing;
+    for (std::size_t i = 1; i < readings.size(); ++i) {
+        const Reading& before = readings[i - 1];
+        const Reading& now = readings[i];
         double advance = now.value - before.value;
         if (const auto top = list.column.rollover; top && advance < -*top / 2) advance += *top;
         if (advance < 0)
@@ -185,6 +273,7 @@ std::vector<DayValue> dailyAdvances(const ReadingList& list, std::vector<Quality
 std::vector<DayValue> dailySums(const ReadingList& list, EmptyDays emptyDays,
                                 std::vector<QualityFlag>& flags) {
     std::vector<DayValue> days;
+    std::vector<std::size_t> counts;
     if (list.readings.empty()) return days;
     requireDailySpan(dayOf(list.readings.front()), dayOf(list.readings.back()), list.calendar);
     forEachDay(list.readings, [&](int day, std::span<const Reading> readings) {
@@ -197,10 +286,18 @@ std::vector<DayValue> dailySums(const ReadingList& list, EmptyDays emptyDays,
                                            formatDay(days.back().day + 1, list.calendar)));
             }
             days.push_back({days.back().day + 1, 0});
+            counts.push_back(0);
         }
         days.push_back({day, sumOf(readings)});
+        counts.push_back(readings.size());
     });
     if (!list.subDaily()) return days;
+    // A logger on a fixed interval has the same count on most days, and a day with fewer lacks
+    // some.
+    if (2 * std::ranges::count(counts, usualCount(counts)) > std::ssize(counts)) {
+        flagThinDays(list, days, counts, 0.95, flags);
+        return days;
+    }
     for (const DayValue& end : {days.front(), days.back()}) {
         flags.push_back(
             {list.name, "Partial day: the log begins or ends in it", end.day, end.day, end.value});

@@ -23,7 +23,7 @@ struct ReadingList {
     [[nodiscard]] bool subDaily() const;
 
     /// The user's choice, or else the one that is safe. Throws a Question if none is.
-    [[nodiscard]] Readings kind() const;
+    [[nodiscard]] Readings kind(Duplicates rule) const;
 
     /// Leaves one reading for each time. Throws a Question if two differ and `rule` is Ask.
     void mergeDuplicates(Duplicates rule);
@@ -36,9 +36,12 @@ struct DayValue {
 
 // Each gives the days that have a value, in order.
 
+/// Gas and feed are weighted by the time about each reading, and negative readings among several
+/// are left out, with a flag.
 std::vector<DayValue> dailyMeans(const ReadingList& list, std::vector<QualityFlag>& flags);
 
-/// The advance from midnight to midnight, interpolated between readings up to 36 hours apart.
+/// The advance from midnight to midnight, interpolated between readings up to 36 hours apart. A
+/// counter that starts again each day gives its last reading.
 std::vector<DayValue> dailyAdvances(const ReadingList& list, std::vector<QualityFlag>& flags);
 
 /// Throws a Question if a day between the first and the last has no event, and `emptyDays` is Ask.

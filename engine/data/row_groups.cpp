@@ -22,6 +22,17 @@ RowGroups::RowGroups(const RawTable& table, const Mapping& mapping) : all(table.
     const RawColumn& column = table.columns[named - mapping.columns.begin()];
     std::vector<const std::string*> labels(all.size());
     for (const auto [row, label] : column.texts) labels[row] = &column.labels[label];
+    std::vector<char> isTotal(column.labels.size());
+    std::ranges::transform(column.labels, isTotal.begin(), [](const std::string& label) {
+        constexpr std::array<std::string_view, 5> kWordsForTotal{"total", "totals", "sum", "summe",
+                                                                 "gesamt"};
+        return std::ranges::count(kWordsForTotal, folded(label)) > 0;
+    });
+    totals = std::erase_if(all, [&](std::uint32_t row) {
+        return labels[row] != nullptr && isTotal[labels[row] - column.labels.data()] != 0;
+    });
+    if (all.empty())
+        throw InputError("{} names no reactor. Give it another role.", inQuotes(column.name));
     // "R1" and "r1 " are one reactor, so each spelling is looked up once by its folded form.
     std::map<std::string, std::size_t> bySpelling;
     std::map<std::string, std::size_t> byFolded;

@@ -17,6 +17,7 @@ struct RowGroups {
     RowGroups(const RawTable& table, const Mapping& mapping);
 
     RowList all;
+    std::size_t totals = 0;         ///< Rows whose reactor is "Total", which are in no list.
     std::vector<Reactor> reactors;  ///< Empty unless a column has the role Reactor.
 };
 

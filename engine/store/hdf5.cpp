@@ -89,31 +89,28 @@ void writeDataset(h5::Group& group, const std::string& name, const Node& node, c
     writeAttributes(dataset, node);
 }
 
+template <class Value>
+void writeNumbers(h5::Group& group, const std::string& name, const Node& node,
+                  const std::vector<Value>& values) {
+    writeDataset(group, name, node, reinterpret_cast<const char*>(values.data()), values.size(),
+                 h5::create_datatype<Value>());
+}
+
 void writeGroup(h5::Group group, const Node& node) {
     writeAttributes(group, node);
     for (const auto& [name, child] : node.children) {
-        const auto write = [&]<class Value>(const std::vector<Value>& values) {
-            writeDataset(group, name, *child, reinterpret_cast<const char*>(values.data()),
-                         values.size(), h5::create_datatype<Value>());
-        };
         if (const auto* text = std::get_if<std::string>(&child->data)) {
             writeDataset(group, name, *child, text->c_str(), 1, typeOf(*text));
         } else if (const auto* bytes = std::get_if<Node::Bytes>(&child->data)) {
             writeDataset(group, name, *child, (*bytes)->data(), (*bytes)->size(),
                          h5::create_datatype<std::uint8_t>());
         } else if (const auto* numbers = std::get_if<std::vector<double>>(&child->data)) {
-            write(*numbers);
+            writeNumbers(group, name, *child, *numbers);
         } else if (const auto* wholes = std::get_if<std::vector<int>>(&child->data)) {
-            write(*wholes);
+            writeNumbers(group, name, *child, *wholes);
         } else {
             writeGroup(group.createGroup(name), *child);
         }
-    }
-}
-
-void requireFormat(const h5::File& file, const std::string& name, int newest) {
-    if (const int format = file.getAttribute(name).read<int>(); format > newest) {
-        throw InputError("This is format {}, from a newer Digestwin. Update to open it.", format);
     }
 }
 
@@ -198,13 +195,19 @@ bool isHdf5(std::string_view bytes) {
     return bytes.starts_with("\x89HDF\r\n\x1a\n");
 }
 
-void refuseNewerFormat(std::string_view bytes, const std::string& formatName, int newestFormat) {
+std::optional<int> formatOf(std::string_view bytes, const std::string& formatName) {
+    if (!isHdf5(bytes)) return std::nullopt;
     const Hdf5Access access;
     try {
-        if (isHdf5(bytes)) requireFormat(openInMemory(bytes), formatName, newestFormat);
+        return openInMemory(bytes).getAttribute(formatName).read<int>();
     } catch (const h5::Exception&) {
-        return;  // A damaged or foreign file is not a newer one.
+        return std::nullopt;
     }
+}
+
+void requireFormat(int format, int newestFormat) {
+    if (format <= newestFormat) return;
+    throw InputError("This is format {}, from a newer Digestwin. Update to open it.", format);
 }
 
 Node fromHdf5(std::string_view bytes, const std::string& formatName, int newestFormat) {
@@ -212,7 +215,7 @@ Node fromHdf5(std::string_view bytes, const std::string& formatName, int newestF
     const Hdf5Access access;
     try {
         const h5::File file = openInMemory(bytes);
-        requireFormat(file, formatName, newestFormat);
+        requireFormat(file.getAttribute(formatName).read<int>(), newestFormat);
         return TreeReader(bytes.size()).read(file.getGroup("/"), 0);
     } catch (const h5::Exception&) {
         Node::refuse();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "store/node.h"
@@ -12,9 +13,11 @@ std::string toHdf5(const Node& root);
 
 bool isHdf5(std::string_view bytes);
 
-/// Throws InputError if the bytes are HDF5 whose root attribute `formatName` is above
-/// `newestFormat`.
-void refuseNewerFormat(std::string_view bytes, const std::string& formatName, int newestFormat);
+/// The root's attribute `formatName`, if the bytes are HDF5 and have one.
+std::optional<int> formatOf(std::string_view bytes, const std::string& formatName);
+
+/// Throws InputError if `format` is above `newestFormat`.
+void requireFormat(int format, int newestFormat);
 
 /// First checks that the root has the attribute `formatName`, and that it is at most
 /// `newestFormat`. Throws InputError if not, and if the bytes are damaged or hold what a Node

@@ -219,6 +219,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli({"runs", project, "--compare", "1", "--compare", "2"}).out.simplified(),
                         "days 400 d 900 d");
 
+        QCOMPARE(cli({"inspect", log, "--out", project}).code, 2);
+        QCOMPARE(cli({"inspect", log, "--save-mapping", project, "--project", project}).code, 2);
+        QCOMPARE(openProject(project).runs.size(), 3U);
+
         const Ended refused = cli({"simulate", "--project", log});
         QCOMPARE(refused.code, 2);
         QCOMPARE(readFile(log), syntheticLog(301));

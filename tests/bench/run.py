@@ -179,8 +179,23 @@ class Bench:
             sums = [column["sum"] for column in found["columns"]]
             np.testing.assert_allclose(sums, frame.drop(columns="Date").sum(), rtol=1e-11)
             peer_s, read_s, whole_s = map(statistics.median, (peer, read, whole))
-            rows.append((f"{count:,}", f"{peer_s:.3f} s", f"{read_s:.3f} s, {peer_s / read_s:.1f}x", f"{whole_s:.3f} s, {peer_s / whole_s:.1f}x, {megabytes:.0f} MB"))
-        table(("Rows of 20 columns", "`pandas.read_csv`", "**Reading** (must 2x, aim 4x)", "All of `inspect`"), *rows)
+            rows.append(
+                (
+                    f"{count:,}",
+                    f"{peer_s:.3f} s",
+                    f"{read_s:.3f} s, {peer_s / read_s:.1f}x",
+                    f"{whole_s:.3f} s, {peer_s / whole_s:.1f}x, {megabytes:.0f} MB",
+                )
+            )
+        table(
+            (
+                "Rows of 20 columns",
+                "`pandas.read_csv`",
+                "**Reading** (must 2x, aim 4x)",
+                "All of `inspect`",
+            ),
+            *rows,
+        )
 
     def window(self) -> None:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -41,6 +41,10 @@ private Q_SLOTS:
         row("three columns", "Year,Month,Day,Gas,pH\n2024,März,12,1204.5,7.1\n2024,3,13,1187,\n");
         row("serials", "Date,Gas,pH\n45363,1204.5,7.1\n45364.25,1187,\n");
         row("compact", "Date|Gas|pH|Remark\n20240312|1204.5|7.1|fine\n20240313|1187||foam\n");
+        row("dotted, month first", "Date,Gas,pH\n03.12.2024,1204.5,7.1\n03.13.2024,1187,\n");
+        row("units in cells", "Date,Gas (m3),pH\n2024-03-12,1204.5 m3,7.1\n2024-03-13,1187m3,\n");
+        row("two tiers",
+            "Date,Digester 1,\n,Gas (m3/d),pH\n2024-03-12,1204.5,7.1\n2024-03-13,1187,\n");
         row("typed", "Date;Gas;pH\n12.3.2024;1204,5;7.1\n13.3.2024;1187;<4\n");
     }
 
@@ -120,6 +124,8 @@ private Q_SLOTS:
         QCOMPARE(rowsOf(read("Time (h),pH\n0,7\n12,8\n24,6\n")), "0,7.5 | 1,6");
         QCOMPARE(rowsOf(read("Date,Time,pH\n2024-03-12,11:30 PM,7\n2024-03-12,12:15 AM,8\n")),
                  "2024-03-12,7.5");
+        QCOMPARE(rowsOf(read("Date,Hour,Feed (t)\n2024-03-12,1,2\n2024-03-12,24,2\n")),
+                 "2024-03-12,4");
         const InputFile timeless = logOf("Feed,pH\n1,7\n2,8\nMean,7.5\n");
         QVERIFY(!timeless.timed);
         QCOMPARE(rowsOf(timeless.table), "1,1,7 | 2,2,8");

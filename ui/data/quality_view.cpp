@@ -23,7 +23,7 @@ QualityView::QualityView(MappingEdit edit)
     flags_->setHeadings({QualityFlag::kHeadings.begin(), QualityFlag::kHeadings.end()},
                         {17, 11, 11, 9});
     flags_->setPlaceholder(tr("Nothing looks wrong."));
-    exclusions_->setHeadings({tr("Excluded"), tr("From"), tr("To")}, {13, 11});
+    exclusions_->setHeadings({tr("Excluded"), tr("From"), tr("To")}, {11, 11, 10});
     exclusions_->setPlaceholder(tr("Nothing is excluded."));
     QPushButton* restore = makeButton(tr("Include again"));
     restore->setEnabled(false);

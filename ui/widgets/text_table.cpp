@@ -46,6 +46,10 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
         if (index.row() != cachedIndex_) cached_ = rowAt_(cachedIndex_ = index.row());
         if (role == Qt::DisplayRole) return toQString(cached_.cells.at(index.column()));
+        // A long cell may be cut short.
+        if (const std::string& text = cached_.cells.at(index.column());
+            role == Qt::ToolTipRole && text.size() > 20)
+            return plainToolTip(toQString(text));
         if (role == Qt::DecorationRole && index.column() == 0 && cached_.swatch.isValid()) {
             return cached_.swatch;
         }

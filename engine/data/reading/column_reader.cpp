@@ -27,7 +27,11 @@ ColumnReader::ColumnReader(RawColumn column, std::size_t expectedRows)
 }
 
 void ColumnReader::addOther(std::string_view text) {
-    const auto [withPoint, withComma] = readNumber(text);
+    // A cell may repeat its column's unit.
+    const std::string& unit = column_.unit;
+    const bool withUnit = !unit.empty() && text.ends_with(unit);
+    const auto [withPoint, withComma] =
+        readNumber(withUnit ? trimmed(text.substr(0, text.size() - unit.size())) : text);
     if (withPoint && withComma && *withPoint != *withComma) {
         const bool comma = text.find(',') != std::string_view::npos;
         addDoubtful(comma ? *withComma : *withPoint,
@@ -95,7 +99,7 @@ RawColumn ColumnReader::finish(DecimalMark chosen, MarkEvidence ofFile, char sep
         }
         if (doubts_[row] != mark) value = readAs(value, doubts_[row], mark);
     }
-    if (!column_.text) noteUnreadable(lines, notes);
+    if (!column_.text || column_.labels.size() == 1) noteUnreadable(lines, notes);
     return std::move(column_);
 }
 

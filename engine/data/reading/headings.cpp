@@ -13,7 +13,7 @@ namespace digestwin {
 
 bool isUnit(std::string_view text) {
     static const QRegularExpression kOther(
-        R"(^(?:[kMG]?Wh?|[kMG]J|tons?|[Ss]m[3³]|[kM]s?cf|.{1,12}/(?:d|day|h|L|m[3³]|kg|t)\b.*)$)");
+        R"(^(?:[kMG]?Wh?|[kMG]J|tons?|[Ss]m[3³]|[kM]s?cf|[^(\[]{1,12}/(?:d|day|h|L|m[3³]|kg|t)\b.*)$)");
     const std::string unit = bareUnit(text);
     return parseUnit(unit) || kOther.match(toQString(unit)).hasMatch();
 }
@@ -22,6 +22,7 @@ std::string bareUnit(std::string_view cell) {
     if (cell.size() > 1 && (cell.front() == '(' || cell.front() == '[')) {
         cell = trimmed(cell.substr(1, cell.size() - 2));
     }
+    if (cell == "F" || cell == "C") return "°" + std::string(cell);
     return cell == "-" ? "" : validText(cell);
 }
 
@@ -32,7 +33,10 @@ std::string unitOf(std::string_view heading) {
     const QString text = toQString(heading.substr(0, kLongest));
     for (const auto& match : kBracketed.globalMatch(text)) {
         std::string unit = match.captured(1).trimmed().toStdString();
-        if (isUnit(unit)) return unit;
+        // "Temp (C)" is in degrees, but "Tank (C)" is a name.
+        if (isUnit(unit) && (unit.size() > 1 || bareUnit(unit) == unit ||
+                             text.contains("temp", Qt::CaseInsensitive)))
+            return bareUnit(unit);
     }
     // The longest ending that is a unit. A lone letter, as in "Dig1 T", is more likely a symbol.
     for (const auto& match : kBreak.globalMatch(text)) {
@@ -49,6 +53,7 @@ TimeWord timeWordOf(std::string_view heading) {
         std::pair{TimeWord::Month, QRegularExpression("^(month|monat|mois|mes|mese|maand)$")},
         std::pair{TimeWord::Day,
                   QRegularExpression("^(days?(no|number)?|tag|jour|dia|giorno|dag)$")},
+        std::pair{TimeWord::Hour, QRegularExpression("^(hours?|hr|stunde|heure|hora|ora|uur)$")},
         std::pair{TimeWord::Date,
                   QRegularExpression("^((sample)?date(time)?|timestamp|datum|fecha|data)$")},
         std::pair{TimeWord::Time,

@@ -16,7 +16,7 @@ std::string unitOf(std::string_view heading);
 /// A cell of a row of units, without its brackets. Empty for a dash.
 std::string bareUnit(std::string_view cell);
 
-enum class TimeWord : std::uint8_t { None, Year, Month, Day, Date, Time };
+enum class TimeWord : std::uint8_t { None, Year, Month, Day, Hour, Date, Time };
 
 TimeWord timeWordOf(std::string_view heading);
 

@@ -47,13 +47,36 @@ std::optional<std::size_t> headerOf(std::span<const Row> rows) {
                : std::nullopt;
 }
 
+/// Whether two rows are one heading, as "Digester 1" merged over "Gas" and "pH".
+bool areTiers(const Row& upper, const Row& lower) {
+    const auto filled = [](const Row& row) {
+        return std::ranges::count_if(row.cells,
+                                     [](const Cell& cell) { return !cell.text.empty(); });
+    };
+    const bool spans = filled(upper) > 1 && filled(upper) < std::ssize(lower.cells) &&
+                       (upper[0].empty() || lower[0].empty());
+    return spans && lower.line == upper.line + 1 && filled(lower) > 1 && !rowHasValues(upper) &&
+           !rowHasValues(lower) && !std::ranges::any_of(lower.cells, isUnit, &Cell::text);
+}
+
+std::vector<std::string> headingsOf(const Row& upper, const Row& lower) {
+    std::vector<std::string> headings(std::max(upper.filledWidth(), lower.filledWidth()));
+    std::string_view group;
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+        if (!upper[i].empty() || lower[i].empty()) group = upper[i];
+        headings[i] = validText(trimmed(fmt::format("{} {}", group, lower[i])));
+    }
+    return headings;
+}
+
 /// A heading that repeats is numbered, so that each column can be named.
-std::vector<RawColumn> columnsOf(const Row& header, std::vector<std::string>& notes) {
-    std::vector<RawColumn> columns(header.filledWidth());
+std::vector<RawColumn> columnsOf(const std::vector<std::string>& header,
+                                 std::vector<std::string>& notes) {
+    std::vector<RawColumn> columns(header.size());
     std::map<std::string_view, int> seen;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         if (header[i].empty()) continue;
-        columns[i].name = validText(header[i]);
+        columns[i].name = header[i];
         columns[i].unit = unitOf(columns[i].name);
         if (const int count = ++seen[header[i]]; count > 1) {
             columns[i].name += fmt::format(" #{}", count);
@@ -79,13 +102,15 @@ std::string sampleOf(std::span<const Row> rows, std::size_t column) {
 Layout::Layout(Scanner& scanner) {
     constexpr std::size_t kRows = 200;
     for (Row row; sample.size() < kRows && scanner.next(row);) sample.push_back(row);
-    const auto header = headerOf(sample);
+    auto header = headerOf(sample);
     if (!header) return;
-    if (*header > 0) {
+    if (*header + 1 < sample.size() && areTiers(sample[*header], sample[*header + 1])) ++*header;
+    const bool tiers = *header > 0 && areTiers(sample[*header - 1], sample[*header]);
+    if (*header > (tiers ? 1U : 0U)) {
         notes.push_back(fmt::format("The headings are on line {}. What is above them is left out.",
                                     sample[*header].line));
     }
-    columns = columnsOf(sample[*header], notes);
+    columns = columnsOf(headingsOf(tiers ? sample[*header - 1] : Row(), sample[*header]), notes);
     usualWidth = sample[*header].cells.size();
     sample.erase(sample.begin(), sample.begin() + static_cast<std::ptrdiff_t>(*header) + 1);
     if (sample.empty()) return;

@@ -161,7 +161,8 @@ RawTable readTextTable(std::string_view text, char separator, const ReadOptions&
     std::size_t cells = 0;
     for (Row row; scanner.next(row);) {
         body.add(row);
-        if ((cells += layout.columns.size()) < kCellsPerReport) continue;
+        cells += layout.columns.size();
+        if (cells < kCellsPerReport) continue;
         monitor.report("Reading", scanner.fractionRead());
         cells = 0;
     }

@@ -58,6 +58,14 @@ bool isDate(std::string_view cell) {
     return !readNumber(cell).any() && readDate(cell).any();
 }
 
+/// As a share of the day.
+std::optional<double> hourIn(std::string_view cell) {
+    const auto hour = wholeIn(cell);
+    // Hours from 1 to 24 all belong to their date.
+    return hour && *hour >= 0 && *hour <= 24 ? std::optional(std::min(*hour / 24.0, 0.9999))
+                                             : std::nullopt;
+}
+
 bool isClock(std::string_view cell) {
     const DateAndClock parts = splitClock(cell);
     return parts.date.empty() && parts.dayFraction;
@@ -73,18 +81,20 @@ TimeReader::TimeReader(std::span<const RawColumn> columns, std::span<const Row> 
     }
     findDates(columns, sample, candidates);
     if (form_ != Form::None) {
-        const auto clock = std::ranges::find_if(
-            candidates, [&](std::size_t i) { return mostly(sample, i, isClock); });
+        const auto clock = std::ranges::find_if(candidates, [&](std::size_t i) {
+            return mostly(sample, i, isClock) ||
+                   (timeWordOf(columns[i].name) == TimeWord::Hour && mostly(sample, i, hourIn));
+        });
         if (clock != candidates.end()) columns_.push_back(clock_.emplace(*clock));
         return;
     }
     for (const std::size_t i : candidates) {
         const TimeWord word = timeWordOf(columns[i].name);
-        if (!(allowed || word == TimeWord::Day || word == TimeWord::Time ||
-              word == TimeWord::Date) ||
-            !mostly(sample, i, numberIn))
-            continue;
-        const auto unit = parseUnit(columns[i].unit.empty() ? "d" : columns[i].unit);
+        const bool counts =
+            allowed || word == TimeWord::Day || word == TimeWord::Time || word == TimeWord::Date;
+        if (!counts || !mostly(sample, i, numberIn)) continue;
+        const std::string usual = word == TimeWord::Hour ? "h" : "d";
+        const auto unit = parseUnit(columns[i].unit.empty() ? usual : columns[i].unit);
         if (!unit || unit->dimension != Dimension::Time) continue;
         form_ = Form::Count;
         daysPerCount_ = unit->scale;
@@ -155,7 +165,8 @@ std::optional<double> TimeReader::dayOf(const Row& row) {
 bool TimeReader::add(const Row& row) {
     const auto day = dayOf(row);
     if (!day) return false;
-    const auto clock = clock_ ? splitClock(row[*clock_]).dayFraction : std::nullopt;
+    auto clock = clock_ ? splitClock(row[*clock_]).dayFraction : std::nullopt;
+    if (clock_ && !clock) clock = hourIn(row[*clock_]);
     times_.push_back(clock ? std::floor(*day) + *clock : *day);
     return true;
 }
@@ -175,6 +186,9 @@ DateOrder TimeReader::orderOfDoubts(const std::vector<int>& lines) const {
     std::vector fitting(kOrders.begin(), kOrders.end());
     const auto fewest = unread(std::ranges::min(fitting, {}, unread));
     std::erase_if(fitting, [&](DateOrder order) { return unread(order) > fewest; });
+    // Those who write dates with points put the day first, unless the dates themselves say not.
+    if (fitting.front() == DateOrder::DayFirst && doubts_.front().readings.dotted)
+        return DateOrder::DayFirst;
     // 12/03/24 could have its year first, but not if that scatters the rows over more years.
     if (fitting.size() > 1 && span(DateOrder::YearFirst) > span(fitting.front()))
         std::erase(fitting, DateOrder::YearFirst);

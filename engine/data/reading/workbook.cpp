@@ -39,19 +39,24 @@ QString attribute(const QXmlStreamReader& xml, QStringView name) {
 /// The text of the `v` and `t` elements within the present one, less any phonetic reading.
 QString contentOf(QXmlStreamReader& xml) {
     QString text;
+    bool formula = false;
+    const bool number = attribute(xml, u"t") != "str";
     for (int depth = 1; depth > 0 && !xml.atEnd();) {
         xml.readNext();
         if (xml.isEndElement()) --depth;
         if (!xml.isStartElement()) continue;
         if (xml.name() == u"v" || xml.name() == u"t") {
             text += xml.readElementText();
+        } else if (xml.name() == u"f") {
+            formula = true;
+            xml.skipCurrentElement();
         } else if (xml.name() == u"rPh") {
             xml.skipCurrentElement();
         } else {
             ++depth;
         }
     }
-    return text;
+    return formula && number && text.isEmpty() ? "a formula without its value" : text;
 }
 
 std::string asCell(QString text) {
@@ -92,8 +97,8 @@ Workbook::Workbook(std::string_view bytes, Monitor monitor) : monitor_(std::move
     for (zip_int64_t index = 0; index < zip_get_num_entries(archive, 0); ++index) {
         zip_stat_t entry;
         if (zip_stat_index(archive, index, 0, &entry) != 0) damaged();
-        if (entry.size > kMostUnpackedBytes || (unpacked += entry.size) > kMostUnpackedBytes)
-            tooLarge();
+        if (entry.size > kMostUnpackedBytes - unpacked) tooLarge();
+        unpacked += entry.size;
     }
 
     std::map<QString, std::string> partOfId;
@@ -211,7 +216,7 @@ std::string Workbook::textOf(const std::string& sheet, int lastRow) {
     forEachElement(parts_[sheet], [&](QXmlStreamReader& xml) {
         if (xml.name() == u"row") {
             row = std::max(row + 1, attribute(xml, u"r").toInt());
-            if (row > static_cast<int>(RawTable::kMostRows)) damaged();
+            if (std::cmp_greater(row, RawTable::kMostRows)) damaged();
             nextColumn = 0;
         }
         if (xml.name() != u"c") return row <= lastRow;

@@ -117,6 +117,13 @@ bool exists(const std::string& path) {
     return QFileInfo(toQString(path)).size() > 0;
 }
 
+std::optional<int> formatOfFile(const std::string& path) {
+    QFile file(toQString(path));
+    const bool hdf5 =
+        exists(path) && file.open(QIODevice::ReadOnly) && isHdf5(file.read(8).toStdString());
+    return hdf5 ? formatOf(readFile(path), kFormatName) : std::nullopt;
+}
+
 void write(const Project& project, const std::string& path) {
     const std::string bytes = toHdf5(nodeOf(project));
     if (std::ssize(bytes) > kLargestFileBytes) {
@@ -183,9 +190,8 @@ Project openProject(const std::string& path) {
 
 void saveProject(const Project& project, const std::string& path) {
     const Turn turn(path);
-    if (exists(path))
-        inContext("The project " + inQuotes(path),
-                  [&] { refuseNewerFormat(readFile(path), kFormatName, kFormat); });
+    inContext("The project " + inQuotes(path),
+              [&] { requireFormat(formatOfFile(path).value_or(kFormat), kFormat); });
     write(project, path);
 }
 
@@ -194,6 +200,10 @@ void updateProject(const std::string& path, const std::function<void(Project&)>&
     Project project = exists(path) ? openProject(path) : Project();
     change(project);
     write(project, path);
+}
+
+bool isProjectFile(const std::string& path) {
+    return formatOfFile(path).has_value();
 }
 
 void requireUpdatable(const std::string& path) {

@@ -41,6 +41,9 @@ void saveProject(const Project& project, const std::string& path);
 /// Opens the project or starts one, changes it and saves it, while other programs wait their turn.
 void updateProject(const std::string& path, const std::function<void(Project&)>& change);
 
+/// By its contents, whatever its name.
+bool isProjectFile(const std::string& path);
+
 /// So that a study can fail before it starts.
 void requireUpdatable(const std::string& path);
 
