@@ -2,6 +2,7 @@
 #include <map>
 
 #include <QCoreApplication>
+#include <QLoggingCategory>
 
 #include <CLI/CLI.hpp>
 
@@ -229,6 +230,8 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
+        // Qt would remark on a "C" locale, and standard error is for our own messages.
+        QLoggingCategory::setFilterRules("default.warning=false");
         const QCoreApplication application(argc, argv);  // Downloads need its event loop.
         const int code = digestwin::cli::run(argc, argv);
         if (std::fflush(stdout) != 0) throw std::runtime_error("Cannot write to standard output.");

@@ -147,6 +147,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.textOf("Training message"), "Choose the gas kind");
     }
 
+    void aSavedRunGetsASurrogate() {
+        const Scratch scratch;
+        Driver driver;
+        saveRun(*driver.run(), scratch.path("run.h5"));
+        openFile(driver, scratch.path("run.h5"));
+        QVERIFY(driver.find("Recipe").isVisible());
+        VERIFY_CONTAINS(toQString(trainAndWait(driver)->title), "surrogate of run.h5");
+    }
+
     void muscatineGivesThePublishedBaseline() {
         if (muscatineLog().empty()) QSKIP(kNoPublicData);
         Driver driver;

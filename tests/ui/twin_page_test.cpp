@@ -145,6 +145,8 @@ private Q_SLOTS:
         Driver::waitUntil([&] { return transportOf(driver).day() < 60; });
         Driver::waitUntil([&] { return !transportOf(driver).playing(); });
         QCOMPARE(transportOf(driver).day(), 60);
+        QTest::mouseClick(&driver.find("Day"), Qt::LeftButton);
+        VERIFY_NEAR(static_cast<double>(transportOf(driver).day()), 30.5, 1);
     }
 
     void aWarningRowLeadsToItsDay() {

@@ -7,6 +7,7 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "data/mapping_file.h"
+#include "store/hdf5.h"
 #include "studies/input_file.h"
 
 namespace digestwin {
@@ -18,6 +19,7 @@ QDir folder() {
 
 /// Empty if the file has no headings to know it by.
 std::string pathFor(const Source& source) {
+    if (isHdf5(*source.bytes())) return {};
     const std::vector<std::string> headings = headingsOf(source);
     return headings.empty() ? ""
                             : folder()

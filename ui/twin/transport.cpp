@@ -5,14 +5,37 @@
 #include <QHBoxLayout>
 #include <QPushButton>
 #include <QSlider>
+#include <QStyle>
 
 #include "ui/widgets/controls.h"
 
 namespace digestwin {
 
+namespace {
+
+/// A click beside the handle goes straight to that day.
+class Scrubber final : public QSlider {
+public:
+    Scrubber() : QSlider(Qt::Horizontal) {}
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override {
+        constexpr int kHandle = 14;
+        const int x = event->position().toPoint().x() - kHandle / 2;
+        const int span = width() - kHandle;
+        if (std::abs(x - QStyle::sliderPositionFromValue(minimum(), maximum(), value(), span)) >
+            kHandle / 2) {
+            setValue(QStyle::sliderValueFromPosition(minimum(), maximum(), x, span));
+        }
+        QSlider::mousePressEvent(event);
+    }
+};
+
+}  // namespace
+
 Transport::Transport()
     : play_(makeButton(tr("Play"), "primary")),
-      scrubber_(new QSlider(Qt::Horizontal)),
+      scrubber_(new Scrubber),
       dayLabel_(makeLabel()),
       speed_(makeChoice(tr("Speed"))) {
     const int digit = fontMetrics().horizontalAdvance('0');

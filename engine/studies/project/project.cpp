@@ -119,8 +119,8 @@ bool exists(const std::string& path) {
 
 std::optional<int> formatOfFile(const std::string& path) {
     QFile file(toQString(path));
-    const bool hdf5 =
-        exists(path) && file.open(QIODevice::ReadOnly) && isHdf5(file.read(8).toStdString());
+    const bool hdf5 = exists(path) && file.size() <= kLargestFileBytes &&
+                      file.open(QIODevice::ReadOnly) && isHdf5(file.read(8).toStdString());
     return hdf5 ? formatOf(readFile(path), kFormatName) : std::nullopt;
 }
 
