@@ -36,8 +36,8 @@ public:
             const auto share =
                 gas.role == Role::Biogas ? find(Role::MethaneFraction, gas.reactor) : std::nullopt;
             if (!share) continue;
-            if (const Values shares = fraction(*share); std::none_of(
-                    std::begin(shares), std::end(shares), [](double s) { return s > 0.01; })) {
+            if (const Values shares = fraction(*share);
+                std::ranges::none_of(shares, [](double s) { return s > 0.01; })) {
                 noteOnce(fmt::format(
                     "{} is never above 1 %, so no methane is derived from it. Check its unit.",
                     inQuotes(log_.meanings[*share].source)));

@@ -25,7 +25,7 @@ ensure_qt64_headers() {
     say "Fetching the Qt 6.4 headers"
     local work package
     work=$(mktemp -d "$DEPS/qt64.XXXXXX")
-    (cd "$work" && private_apt download 'qt6-base-dev=6.4.*' 'qt6-charts-dev=6.4.*')
+    (cd "$work" && private_apt download qt6-{base,charts,5compat}-dev'=6.4.*')
     for package in "$work"/*.deb; do dpkg-deb -x "$package" "$work/root"; done
     mv "$work"/root/usr/include/*/qt6 "$DEPS/qt64"
     rm -rf "$work"

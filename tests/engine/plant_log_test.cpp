@@ -114,7 +114,9 @@ private Q_SLOTS:
     void ratesMetersAndEventsAgree() {
         RandomStream random(9, "times");
         std::string text = "Day,Biogas (m3/h),Biogas meter (m3)\n";
-        for (double time = 0.3; time < 30; time += 0.01 + std::round(40 * random.uniform()) / 100) {
+        for (int hundredths = 30; hundredths < 3000;
+             hundredths += 1 + static_cast<int>(40 * random.uniform())) {
+            const double time = hundredths / 100.0;
             text += fmt::format("{:.4f},10,{:.4f}\n", time, std::fmod(240 * time, 1000));
         }
         const Table table = logOf(text, [](Mapping& m) {

@@ -11,6 +11,7 @@
 #include "core/files.h"
 #include "driver.h"
 #include "support/support.h"
+#include "ui/data/mapping_memory.h"
 #include "ui/figures/figure_panel.h"
 
 namespace digestwin::testing {
@@ -58,7 +59,8 @@ private Q_SLOTS:
         QVERIFY(!driver.window().isWindowModified());
         driver.click("Import");
         QVERIFY(driver.window().isWindowModified());
-        QTest::qWait(200);
+        Driver::waitUntil(
+            [&] { return !rememberedMapping(*Source::ofBytes("", meter)).columns.empty(); });
 
         driver.openLog(scratch.write("week2.csv", meter + "2024-03-04 00:00,1100,96.8\n"));
         driver.click("Import");

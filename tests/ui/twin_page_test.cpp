@@ -141,9 +141,12 @@ private Q_SLOTS:
         driver.type("days", "60");
         QCOMPARE(driver.run()->run.days, 60);
         driver.choose("Speed", "365");
+        bool restarted = false;
+        const QObject watcher;
+        connect(&transportOf(driver), &Transport::changed, &watcher,
+                [&] { restarted |= transportOf(driver).day() == 1; });
         driver.press(Qt::Key_Space);
-        Driver::waitUntil([&] { return transportOf(driver).day() < 60; });
-        Driver::waitUntil([&] { return !transportOf(driver).playing(); });
+        Driver::waitUntil([&] { return restarted && !transportOf(driver).playing(); });
         QCOMPARE(transportOf(driver).day(), 60);
         QTest::mouseClick(&driver.find("Day"), Qt::LeftButton);
         VERIFY_NEAR(static_cast<double>(transportOf(driver).day()), 30.5, 1);

@@ -32,7 +32,7 @@ std::string unitOf(std::string_view heading) {
     constexpr std::size_t kLongest = 300;
     const QString text = toQString(heading.substr(0, kLongest));
     for (const auto& match : kBracketed.globalMatch(text)) {
-        std::string unit = match.captured(1).trimmed().toStdString();
+        const std::string unit = match.captured(1).trimmed().toStdString();
         // "Temp (C)" is in degrees, but "Tank (C)" is a name.
         if (isUnit(unit) && (unit.size() > 1 || bareUnit(unit) == unit ||
                              text.contains("temp", Qt::CaseInsensitive)))
