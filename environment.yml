@@ -11,6 +11,7 @@ dependencies:
   - qt6-charts=6.11.1
   - libgl-devel=1.7.0
   - libxgboost=3.4.2=cpu*
+  - libtorch=2.13.0=cpu_generic*
   - hdf5=2.2.0=nompi*
   - highfive=3.3.0
   - libboost-headers=1.91.0
@@ -20,5 +21,5 @@ dependencies:
   - libhwy=1.4.0
   - libzip=1.12.1
   - uchardet=0.0.8
-  - fmt=12.2.0
+  - fmt=12.1.0
   - fast_float=8.1.0

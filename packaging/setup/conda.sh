@@ -24,6 +24,7 @@ ensure_environment() {
     manager=$(type -P micromamba || type -P mamba || type -P conda || echo "$DEPS/micromamba")
     [[ -x $manager ]] || fetch_micromamba
     rm -rf "$prefix"
-    "$manager" env create --yes --quiet --prefix "$prefix" --file "$file" >&2
+    "$manager" env create --yes --quiet --prefix "$prefix" --file "$file" >&2 ||
+        fail "could not install $file. To see why, run: $manager env create --dry-run -n check -f $file"
     cp "$file" "$prefix/.installed.yml"
 }

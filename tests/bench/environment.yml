@@ -11,3 +11,4 @@ dependencies:
   - numbalsoda=0.3.5
   - py-xgboost=3.4.2=cpu*
   - scikit-learn=1.9.1
+  - pytorch=2.13.0=cpu_generic*
