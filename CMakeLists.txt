@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Digestwin VERSION 0.1.0 LANGUAGES C CXX)
+project(Digestwin VERSION 0.2.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -9,6 +9,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 set(QCUSTOMPLOT_DIR "${PROJECT_SOURCE_DIR}/.deps/qcustomplot"
     CACHE PATH "The folder that holds qcustomplot.h and qcustomplot.cpp")
+
+option(DIGESTWIN_NEURAL "Build the neural module, which needs LibTorch" ON)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Core5Compat Network Widgets Charts PrintSupport Test)
 find_package(CLI11 REQUIRED)
@@ -23,6 +25,10 @@ find_package(tomlplusplus REQUIRED)
 find_package(xgboost REQUIRED)
 find_library(UCHARDET_LIBRARY uchardet REQUIRED)  # Its CMake package names a file that it lacks.
 find_path(BOOST_ODEINT_INCLUDE_DIR boost/numeric/odeint.hpp REQUIRED)
+
+if(DIGESTWIN_NEURAL)
+    find_package(Torch REQUIRED)
+endif()
 
 include(packaging/cmake/targets.cmake)
 

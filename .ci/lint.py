@@ -149,7 +149,9 @@ def main() -> int:
     if arguments.oldest:
         with tempfile.TemporaryDirectory() as stubs:
             command_of = functools.partial(oldest_command, Path(stubs))
-            verdicts.append(check_units("GCC 12 with Qt 6.4", command_of, units))
+            # That build has no LibTorch.
+            portable = [unit for unit in units if "neural" not in unit.source.parent.name]
+            verdicts.append(check_units("GCC 12 with Qt 6.4", command_of, portable))
     return 0 if all(verdicts) else 1
 
 

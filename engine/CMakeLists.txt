@@ -19,11 +19,23 @@ file(GLOB datasets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/datasets/*.toml"
     "${PROJECT_SOURCE_DIR}/datasets/examples/*.csv")
 qt_add_resources(data datasets BASE "${PROJECT_SOURCE_DIR}" PREFIX / FILES ${datasets})
 
-digestwin_layer(learn PUBLIC core PRIVATE Eigen3::Eigen xgboost::xgboost)
+digestwin_layer(learn PUBLIC core PRIVATE Qt6::Core Eigen3::Eigen xgboost::xgboost)
 digestwin_layer(store PUBLIC core PRIVATE HighFive::HighFive)
 
 digestwin_layer(studies PUBLIC process audit data learn store Qt6::Core)
 target_compile_definitions(studies PRIVATE DIGESTWIN_VERSION="${PROJECT_VERSION}")
+
+# Nothing links the module. The programs look for it in their own folder.
+if(DIGESTWIN_NEURAL)
+    file(GLOB neural_sources CONFIGURE_DEPENDS neural/*.cpp)
+    add_library(neural MODULE ${neural_sources})
+    set_target_properties(neural PROPERTIES
+        PREFIX "" OUTPUT_NAME digestwin-neural CXX_VISIBILITY_PRESET hidden
+        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+    target_include_directories(neural PRIVATE
+        neural $<TARGET_PROPERTY:learn,INTERFACE_INCLUDE_DIRECTORIES>)
+    target_link_libraries(neural PRIVATE torch hwy::hwy digestwin_options)
+endif()
 
 # Only -O3 unrolls and inlines the inner loops of the solvers and of the reader.
 if(NOT MSVC)

@@ -1,6 +1,8 @@
 set(CMAKE_AUTOMOC ON)
 
 
+
+
 set(DIGESTWIN_PUBLIC_DATA "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public plant data for the tests, which skip without it: see datasets/README.md")
 
@@ -27,6 +29,10 @@ add_test_folder(engine hwy::hwy libzip::zip)
 add_test_folder(ui ui)
 add_test_folder(app)
 add_dependencies(app-tests digestwin-cli)
+if(DIGESTWIN_NEURAL)
+    add_test_folder(neural torch hwy::hwy)
+    target_sources(neural-tests PRIVATE engine/main.cpp)
+endif()
 
 add_executable(bench-engine bench/engine_bench.cpp)
 target_link_libraries(bench-engine PRIVATE studies digestwin_options)

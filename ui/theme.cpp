@@ -24,7 +24,7 @@ const Theme& Theme::light() {
         .faintText = 0x5f6b79,
         .accent = 0x0072b2,
         .error = 0xb3261e,
-        .series = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00},
+        .series = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x303030},
         .severities = {0x009e73, 0xe69f00, 0xd55e00}};
     return kTheme;
 }
@@ -39,7 +39,7 @@ const Theme& Theme::dark() {
         .faintText = 0x9aa6b3,
         .accent = 0x2582bd,
         .error = 0xff8a80,
-        .series = {0x56b4e9, 0xe69f00, 0x1fbf92, 0xcc79a7, 0xf0e442, 0xf07830},
+        .series = {0x56b4e9, 0xe69f00, 0x1fbf92, 0xcc79a7, 0xf0e442, 0xf07830, 0xe6e6e6},
         .severities = {0x1fbf92, 0xe69f00, 0xf0642a}};
     return kTheme;
 }

@@ -12,7 +12,7 @@ namespace digestwin {
 /// palette, which colour-blind readers can tell apart.
 struct Theme {
     QColor window, panel, surface, line, text, faintText, accent, error;
-    std::array<QColor, 6> series;
+    std::array<QColor, 7> series;
     std::array<QColor, 3> severities;
 
     static const Theme& light();

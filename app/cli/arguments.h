@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "studies/forecast_options.h"
+#include "studies/forecast/options.h"
 
 namespace digestwin::cli {
 
@@ -42,6 +42,7 @@ struct Outputs {
     std::string run;
     std::string predictions;
     std::string shap;
+    std::vector<std::string> tables;  ///< NAME=FILE
 };
 
 struct SimulateArguments {
@@ -65,7 +66,30 @@ struct ForecastArguments {
     std::optional<std::string> horizon;
     std::vector<std::string> vfa;
     std::vector<std::string> alkalinity;
+    std::vector<std::string> yields;     ///< COLUMN=NL/g
+    std::vector<std::string> assumedVs;  ///< COLUMN=PERCENT
+    bool namedOnly = false;
     Outputs outputs;
+};
+
+/// A run that a project keeps.
+struct StoredRunArguments {
+    std::string project;
+    std::optional<int> run;
+    std::string out;
+};
+
+struct PredictArguments {
+    StoredRunArguments stored;
+    std::string log;
+    std::string plan;
+    ReadOptions read;
+};
+
+struct GatesArguments {
+    StoredRunArguments stored;
+    int checkpoint = 1;
+    std::string day;
 };
 
 struct RerunArguments {

@@ -10,6 +10,9 @@ int runSurrogate(const CommonArguments& common, const SurrogateArguments& argume
 int runForecast(const CommonArguments& common, const ForecastArguments& arguments);
 int runRerun(const CommonArguments& common, const RerunArguments& arguments);
 
+int runPredict(const CommonArguments& common, const PredictArguments& arguments);
+int runGates(const CommonArguments& common, const GatesArguments& arguments);
+
 int runInspect(const CommonArguments& common, const InspectArguments& arguments);
 int runDatasets(const CommonArguments& common, const DatasetsArguments& arguments);
 int runRuns(const CommonArguments& common, const RunsArguments& arguments);

@@ -12,14 +12,6 @@
 namespace digestwin::cli {
 namespace {
 
-/// Splits at the last "=", as a heading may have one of its own.
-std::pair<std::string, std::string> splitAssignment(const std::string& text,
-                                                    const Mapping& mapping) {
-    const std::size_t equals = text.rfind('=');
-    if (equals == std::string::npos || mapping.find(text) != nullptr) return {text, {}};
-    return {text.substr(0, equals), text.substr(equals + 1)};
-}
-
 template <class Enum>
 Enum valueNamed(const std::string& word, std::string_view kind) {
     const auto found = std::ranges::find(kWords<Enum>, folded(word), folded) - kWords<Enum>.begin();
@@ -37,15 +29,27 @@ void outrank(Value& value, const Value& given) {
 
 }  // namespace
 
+std::pair<std::string, std::string> splitAssignment(const std::string& text,
+                                                    const Mapping& mapping) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos || mapping.find(text) != nullptr) return {text, {}};
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+ReadOptions outranked(ReadOptions read, const ReadOptions& given) {
+    outrank(read.dateOrder, given.dateOrder);
+    outrank(read.decimalMark, given.decimalMark);
+    outrank(read.encoding, given.encoding);
+    outrank(read.sheets, given.sheets);
+    return read;
+}
+
 Import beginImport(const LogArguments& arguments) {
     const auto source = Source::ofFile(arguments.file);
     Mapping given = arguments.mapping.empty()
                         ? knownMapping(*source)
                         : mappingFromToml(readTextFile(arguments.mapping), arguments.mapping);
-    outrank(given.read.dateOrder, arguments.read.dateOrder);
-    outrank(given.read.decimalMark, arguments.read.decimalMark);
-    outrank(given.read.encoding, arguments.read.encoding);
-    outrank(given.read.sheets, arguments.read.sheets);
+    given.read = outranked(given.read, arguments.read);
     outrank(given.duplicates, arguments.duplicates);
     outrank(given.emptyDays, arguments.emptyDays);
     outrank(given.licence, arguments.licence);

@@ -5,6 +5,13 @@
 
 namespace digestwin::cli {
 
+/// Splits at the last "=", as a heading may have one of its own.
+std::pair<std::string, std::string> splitAssignment(const std::string& text,
+                                                    const Mapping& mapping);
+
+/// `read`, but for what `given` says.
+ReadOptions outranked(ReadOptions read, const ReadOptions& given);
+
 /// Reads the log, and applies the arguments to its mapping.
 Import beginImport(const LogArguments& arguments);
 

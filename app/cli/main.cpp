@@ -12,7 +12,7 @@
 #include "inputs.h"
 #include "printing.h"
 #include "process/scenario_file.h"
-#include "studies/forecast.h"
+#include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
 
 namespace digestwin::cli {
@@ -102,6 +102,9 @@ void addRunOutput(CLI::App& app, Outputs& outputs) {
 void addTrainingOutputs(CLI::App& app, Outputs& outputs) {
     app.add_option("--predictions", outputs.predictions, "Write each test day to this CSV file");
     app.add_option("--shap", outputs.shap, "Write the SHAP values to this CSV file");
+    addRepeated(app, "--table", outputs.tables,
+                "NAME=FILE writes a table as CSV: " +
+                    joined(std::vector<std::string>(kSheetIds.begin(), kSheetIds.end())));
 }
 
 void addOptions(CLI::App& app, CommonArguments& common, SimulateArguments& arguments) {
@@ -134,9 +137,16 @@ void addOptions(CLI::App& app, CommonArguments& common, ForecastArguments& argum
     app.add_option("--reactor", options.reactor,
                    "Whose rows to use, in a log with rows for several");
     app.add_option("--unit", options.unit, "The target's unit, if its heading states none");
-    addRepeated(app, "--feed-column", options.feeds,
-                "A column of feed; by default, those of --mapping");
-    addRepeated(app, "--input", options.inputs, "Another column to forecast from");
+    addRepeated(app, "--feed-column", options.feeds, "A column of feed; by default, by role");
+    addRepeated(app, "--input", options.inputs,
+                "Another column to forecast from; by default, the process variables by role");
+    app.add_flag("--named-only", arguments.namedOnly, "Take no feed or input by its role");
+    app.add_flag("--pool-reactors", options.poolReactors,
+                 "Also learn from the log's other reactors");
+    addRepeated(app, "--yield", arguments.yields,
+                "COLUMN=NL of methane from a g of that feed's VS, for the ceiling");
+    addRepeated(app, "--assume-vs", arguments.assumedVs,
+                "COLUMN=PERCENT of that feed that is VS, where no sample says");
     addRepeated(app, "--vfa", arguments.vfa, "A digester's column of VFA; by default, by role");
     addRepeated(app, "--alkalinity", arguments.alkalinity,
                 "The same digester's column of alkalinity");
@@ -146,6 +156,9 @@ void addOptions(CLI::App& app, CommonArguments& common, ForecastArguments& argum
                    "The first test day; by default the last fifth is tested");
     app.add_option("--model", options.model,
                    "One of " + joined(forecastModels()) + "; by default the best on validation");
+    app.add_option("--baseline", options.baseline,
+                   "The model that physics-residual corrects; by default linear");
+    app.add_flag("--full-study", options.fullStudy, "Also run the window study and the ablation");
     addTrainingOutputs(app, arguments.outputs);
     addStudy(app, common);
     addLog(app, arguments.log);
@@ -158,6 +171,27 @@ void addOptions(CLI::App& app, CommonArguments& common, RerunArguments& argument
     addRunOutput(app, arguments.outputs);
     addTrainingOutputs(app, arguments.outputs);
     addStudy(app, common, false);
+}
+
+void addStoredRun(CLI::App& app, StoredRunArguments& stored) {
+    app.add_option("project", stored.project, "A project with a forecast in it")->required();
+    app.add_option("--run", stored.run, "The number of that run; by default the last forecast");
+    app.add_option("--out", stored.out, "Write the result to this CSV file");
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, PredictArguments& arguments) {
+    addStoredRun(app, arguments.stored);
+    app.add_option("--log", arguments.log, "The log with new rows appended, or those rows alone");
+    app.add_option("--plan", arguments.plan,
+                   "A table of the coming days' feed, with the log's headings");
+    addReading(app, arguments.read);
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, GatesArguments& arguments) {
+    addStoredRun(app, arguments.stored);
+    app.add_option("--checkpoint", arguments.checkpoint,
+                   "The number of a network; by default the first");
+    app.add_option("--day", arguments.day, "The last day of the window; by default the log's");
 }
 
 void addOptions(CLI::App& app, CommonArguments& common, InspectArguments& arguments) {
@@ -204,6 +238,8 @@ int run(int argc, char** argv) {
     add("surrogate", "Learn the twin's methane from its feed", runSurrogate);
     add("inspect", "Read a plant's log, and say what it holds", runInspect);
     add("forecast", "Forecast the gas of a plant's log", runForecast);
+    add("predict", "Forecast the days after a log ends, by a stored model", runPredict);
+    add("gates", "Show the gates of a stored LSTM over a window", runGates);
     add("datasets", "List the public datasets and the examples, or get one", runDatasets);
     add("runs", "List or compare the runs of a project", runRuns);
     add("rerun", "Repeat a run from its manifest", runRerun);

@@ -11,7 +11,7 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "process/kinetics.h"
-#include "studies/forecast_options.h"
+#include "studies/forecast/options.h"
 #include "studies/recipe.h"
 
 namespace digestwin::cli {
@@ -120,19 +120,37 @@ std::string summaryOf(const SimulationResult& result) {
         cod.relativeGap(), warningsOf(result.episodes, Calendar::DayNumbers));
 }
 
+std::string summaryOf(const Sheet& sheet) {
+    Rows rows{sheet.labels()};
+    for (std::size_t row = 0; row < sheet.rows.size(); ++row) rows.push_back(sheet.cells(row));
+    return sheet.finding + "\n" + aligned(rows);
+}
+
 std::string summaryOf(const TrainingResult& result) {
     constexpr std::size_t kMostFeatures = 8;
     Rows shap;
     for (const auto& [feature, size] : result.explanation.ranking()) {
         if (shap.size() < kMostFeatures)
-            shap.push_back({feature, formatQuantity(size, result.unit)});
+            shap.push_back(
+                {result.explanation.features[feature], formatQuantity(size, result.unit)});
     }
-    return fmt::format("{}\nTest days: {} to {}\n\n{}\n{}\n\nMean |SHAP| over {} test days:\n{}{}",
-                       result.title, formatDay(result.testDays.front(), result.calendar),
-                       formatDay(result.testDays.back(), result.calendar),
-                       aligned(result.scoreRows()), result.decision,
-                       result.explanation.testRows.size(), aligned(shap),
-                       warningsOf(result.audit.episodes, result.calendar));
+    std::string evidence;
+    if (const Sheet* leaderboard = result.sheet("leaderboard")) {
+        const Sheet own = leaderboard->where("model", result.model);
+        evidence += "\nThe chosen model by horizon. " + summaryOf(own);
+    }
+    if (const Sheet* audit = result.sheet("audit")) evidence += "\n" + audit->finding + "\n";
+    for (const char* id : {"windows", "ablation", "noise"}) {
+        if (const Sheet* sheet = result.sheet(id))
+            evidence += "\n" + sheet->title + ". " + summaryOf(*sheet);
+    }
+    if (const Sheet* free = result.sheet("free-run")) evidence += "\n" + free->finding + "\n";
+    return fmt::format(
+        "{}\nTest days: {} to {}\n\n{}\n{}\n{}\nMean |SHAP| over {} test days:\n{}{}", result.title,
+        formatDay(result.testDays.front(), result.calendar),
+        formatDay(result.testDays.back(), result.calendar), aligned(result.scoreRows()),
+        result.decision, evidence, result.explanation.testRows.size(), aligned(shap),
+        warningsOf(result.audit.episodes, result.calendar));
 }
 
 std::string parameterReference() {

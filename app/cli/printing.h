@@ -12,6 +12,7 @@ std::string aligned(const Rows& rows);
 
 std::string summaryOf(const Inspection& inspection);
 std::string summaryOf(const SimulationResult& result);
+std::string summaryOf(const Sheet& sheet);
 std::string summaryOf(const TrainingResult& result);
 
 /// docs/parameters.md.

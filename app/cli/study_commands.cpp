@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "core/files.h"
-#include "core/text.h"
+#include "core/named.h"
 #include "inputs.h"
 #include "printing.h"
 #include "store/hdf5.h"
@@ -34,21 +34,34 @@ const InputFile* logIn(const StudyRequest& request) {
     return surrogate != nullptr ? std::get_if<InputFile>(&surrogate->data) : nullptr;
 }
 
+/// The name of a table, and its file.
+std::pair<std::string, std::string> tableRequest(const std::string& assignment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos || equals + 1 == assignment.size())
+        throw InputError("--table takes NAME=FILE, and not {}.", inQuotes(assignment));
+    const auto itself = [](std::string_view id) { return id; };
+    return {named(kSheetIds, assignment.substr(0, equals), itself, "table"),
+            assignment.substr(equals + 1)};
+}
+
 void requireStudyOutputs(const CommonArguments& common, const StudyRequest& request,
                          const Outputs& outputs, std::vector<std::string> inputs) {
     const auto* simulated = std::get_if<Scenario>(&request);
-    if (simulated != nullptr ? !(outputs.predictions + outputs.shap).empty()
-                             : !outputs.run.empty()) {
+    if (simulated != nullptr
+            ? !(outputs.predictions + outputs.shap).empty() || !outputs.tables.empty()
+            : !outputs.run.empty()) {
         throw InputError(
-            "A simulation is written with --out, and a trained model's results with --predictions "
-            "and --shap.");
+            "A simulation is written with --out, and a trained model's results with --predictions, "
+            "--shap and --table.");
     }
     if (simulated != nullptr && !outputs.run.empty()) requireRunFile(*simulated, outputs.run);
     if (const Scenario* scenario = scenarioIn(request);
         scenario != nullptr && scenario->recordedFeed)
         inputs.push_back(scenario->recordedFeed->path);
     if (const InputFile* log = logIn(request)) inputs.push_back(log->source->path());
-    requireOutputs(common, {outputs.run, outputs.predictions, outputs.shap}, inputs);
+    std::vector<std::string> files{outputs.run, outputs.predictions, outputs.shap};
+    for (const std::string& table : outputs.tables) files.push_back(tableRequest(table).second);
+    requireOutputs(common, files, inputs);
 }
 
 void writeOutputs(const SimulationResult& result, const Outputs& outputs) {
@@ -56,6 +69,20 @@ void writeOutputs(const SimulationResult& result, const Outputs& outputs) {
 }
 
 void writeOutputs(const TrainingResult& result, const Outputs& outputs) {
+    // All are found before any is written.
+    std::vector<std::pair<std::string, std::string>> tables;
+    for (const std::string& table : outputs.tables) {
+        const auto [id, file] = tableRequest(table);
+        const Sheet* sheet = result.sheet(id);
+        if (sheet == nullptr) {
+            throw InputError(
+                "This run has no table {}. The window study and the ablation need --full-study, "
+                "epochs need a network, and the stress tests are a surrogate's.",
+                inQuotes(id));
+        }
+        tables.emplace_back(file, toCsv(*sheet, result.unit, result.synthetic));
+    }
+    for (const auto& [file, csv] : tables) writeFile(file, csv);
     if (!outputs.predictions.empty())
         writeFile(outputs.predictions, toCsv(result.predictionsTable(), result.unit));
     if (!outputs.shap.empty()) writeFile(outputs.shap, toCsv(result.shapTable(), result.unit));
@@ -88,7 +115,8 @@ int finish(const CommonArguments& common, const StudyRequest& request, const Stu
                     if (const InputFile* log = logIn(request);
                         log != nullptr && !project.holds(*log))
                         project.add(std::make_shared<const InputFile>(*log));
-                    json["run"] = project.add(recordOf(finished));
+                    json["run"] = project.add(
+                        rerun != nullptr && rerun->record ? *rerun->record : recordOf(finished));
                 });
                 ending +=
                     fmt::format("\nStored as run {} of {}.\n", json["run"].toInt(), common.project);
@@ -115,6 +143,36 @@ void assignRoles(Mapping& mapping, const ForecastOptions& options) {
     for (const std::string& name : options.feeds)
         assign(name, Role::Feedstock, [](Role role) { return role != Role::Other; });
     assign(options.target, options.gas == GasKind::Methane ? Role::Methane : Role::Biogas, isGas);
+}
+
+/// Takes the feeds and the inputs by role, where none are named.
+void takeByRole(ForecastOptions& options) {
+    const std::size_t target = options.columnOf(options.target);
+    const auto unnamed = [&](std::vector<std::string> columns,
+                             const std::vector<std::string>& others) {
+        std::erase_if(columns, [&](const std::string& column) {
+            return std::ranges::any_of(others, [&](const std::string& other) {
+                return options.columnOf(other) == options.columnOf(column);
+            });
+        });
+        columns.resize(
+            std::min(columns.size(), ForecastOptions::kMostColumns -
+                                         std::min(others.size(), ForecastOptions::kMostColumns)));
+        return columns;
+    };
+    if (options.feeds.empty())
+        options.feeds = unnamed(feedsFor(options.log, target), options.inputs);
+    if (options.inputs.empty())
+        options.inputs = unnamed(inputsFor(options.log, target), options.feeds);
+}
+
+void readFeedFacts(const std::vector<std::string>& assignments,
+                   std::optional<double> FeedFacts::* fact, ForecastOptions& options) {
+    for (const std::string& assignment : assignments) {
+        const auto [feed, number] = splitAssignment(assignment, options.log.mapping);
+        options.feedFacts[feed].*fact =
+            parseTypedNumber(number, "The number for " + inQuotes(feed));
+    }
 }
 
 }  // namespace
@@ -167,12 +225,9 @@ int runForecast(const CommonArguments& common, const ForecastArguments& argument
         options.digesters.push_back({arguments.vfa[i], arguments.alkalinity[i]});
     if (options.digesters.empty())
         options.digesters = proposeDigesters(options.log, options.log.notes);
-    if (options.feeds.empty() && !arguments.log.mapping.empty()) {
-        options.feeds = feedsFor(options.log, options.log.indexOf(options.target, options.reactor));
-        std::erase_if(options.feeds, [&](const std::string& name) {
-            return std::ranges::count(options.inputs, name) > 0;
-        });
-    }
+    if (!arguments.namedOnly) takeByRole(options);
+    readFeedFacts(arguments.yields, &FeedFacts::yieldNlPerGVs, options);
+    readFeedFacts(arguments.assumedVs, &FeedFacts::assumedVsPercent, options);
     return runAndFinish(common, options, arguments.outputs, {arguments.log.mapping});
 }
 

@@ -8,7 +8,7 @@ namespace digestwin {
 
 Series lineOverDays(std::string name, std::span<const int> days, std::span<const double> values,
                     int colour) {
-    constexpr int kLongestGap = 7;
+    constexpr int kLongestGap = 10;
     Series series{.name = std::move(name), .colour = colour};
     for (std::size_t i = 0; i < days.size(); ++i) {
         if (std::isnan(values[i])) continue;
@@ -19,6 +19,14 @@ Series lineOverDays(std::string name, std::span<const int> days, std::span<const
         series.x.push_back(days[i]);
         series.y.push_back(values[i]);
     }
+    return series;
+}
+
+Series areaOverDays(std::string name, std::span<const int> days, std::span<const double> lower,
+                    std::span<const double> upper, int colour) {
+    Series series = lineOverDays(std::move(name), days, upper, colour);
+    series.mark = Mark::Area;
+    series.from = lineOverDays({}, days, lower, colour).y;
     return series;
 }
 

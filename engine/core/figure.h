@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,8 +14,10 @@ namespace digestwin {
 struct Axis {
     std::string label;
     std::string unit;
-    bool dates = false;     ///< Values are days since 1 January 1970.
-    bool fromZero = false;  ///< Unless the view is zoomed.
+    bool dates = false;              ///< Values are days since 1 January 1970.
+    bool fromZero = false;           ///< Unless the view is zoomed.
+    bool whole = false;              ///< Only whole numbers are marked.
+    std::vector<std::string> names;  ///< If any, they stand at 0, 1, 2... in place of numbers.
 
     static Axis time(Calendar calendar) {
         return calendar == Calendar::Dates ? Axis{.label = "Date", .dates = true}
@@ -22,7 +25,13 @@ struct Axis {
     }
 };
 
-enum class Mark : std::uint8_t { Line, Points, Bars };
+enum class Mark : std::uint8_t {
+    Line,
+    Points,
+    Bars,
+    Area,   ///< Shaded from `from` up to y.
+    Spans,  ///< A level bar at each y, from `from` to x.
+};
 
 struct Series {
     std::string name;
@@ -31,11 +40,27 @@ struct Series {
     Mark mark = Mark::Line;
     int colour = 0;          ///< A place in the theme's palette.
     bool reference = false;  ///< Drawn faintly, as something to compare with.
+    std::vector<double> from;
 };
 
-/// A line through the days that have a value. It breaks where they are more than a week apart.
+/// A line through the days that have a value. It breaks where they are over ten days apart.
 Series lineOverDays(std::string name, std::span<const int> days, std::span<const double> values,
                     int colour);
+
+/// As lineOverDays, between two series that are missing on the same days.
+Series areaOverDays(std::string name, std::span<const int> days, std::span<const double> lower,
+                    std::span<const double> upper, int colour);
+
+/// Values on a grid of whole x and y, shown as colours.
+struct HeatMap {
+    int firstX = 0;
+    int rows = 0;                ///< From y = 1.
+    std::vector<double> values;  ///< Column by column.
+    double lowest = 0;           ///< Two hues part from the middle between this and `highest`.
+    double highest = 1;
+
+    [[nodiscard]] int columns() const { return static_cast<int>(values.size()) / rows; }
+};
 
 /// A shaded span of the x axis.
 struct Band {
@@ -63,6 +88,7 @@ struct Figure {
     Axis x;
     Axis y;
     std::vector<Series> series;
+    std::optional<HeatMap> heatMap;
     std::vector<Band> bands;
     std::vector<Guide> guides;
     std::vector<std::string> categories;  ///< If any, the figure has a bar for each, in this order.

@@ -1,29 +1,12 @@
 #include "core/table.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
 
+#include "core/csv.h"
 #include "core/error.h"
 #include "core/text.h"
 
 namespace digestwin {
-namespace {
-
-/// A heading that a spreadsheet shows as it is, and never runs as a formula.
-std::string csvText(std::string_view text) {
-    const bool formula =
-        !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos;
-    if (!formula && text.find_first_of(",;\"\t\r\n") == std::string_view::npos) {
-        return std::string(text);
-    }
-    std::string cell = formula ? "\"'" : "\"";
-    for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-    return cell + '"';
-}
-
-}  // namespace
 
 void requireDailySpan(int firstDay, int lastDay, Calendar calendar) {
     constexpr std::int64_t kLongestDays = 100'000;
@@ -56,27 +39,15 @@ std::vector<double> Table::daily(const Column& column) const {
 }
 
 std::string toCsv(const Table& table, std::string_view unit) {
-    std::string csv = csvText(table.timeName);
-    for (const Column& column : table.columns) csv += ',' + csvText(column.name);
-    if (!unit.empty()) csv += ",unit";
-    if (table.synthetic) csv += ',' + csvText(Table::kSyntheticColumn);
-    const std::string ending =
-        (unit.empty() ? "" : ',' + csvText(unit)) + (table.synthetic ? ",1\n" : "\n");
-    csv += '\n';
-
-    std::array<char, 32> digits{};
+    std::vector<std::string> headings{table.timeName};
+    for (const Column& column : table.columns) headings.push_back(column.name);
+    CsvWriter csv(headings, unit, table.synthetic);
     for (std::size_t row = 0; row < table.days.size(); ++row) {
-        csv += formatDay(table.days[row], table.calendar);
-        for (const Column& column : table.columns) {
-            csv += ',';
-            if (std::isnan(column.values[row])) continue;
-            const auto written = std::to_chars(digits.data(), std::to_address(digits.end()),
-                                               column.values[row], std::chars_format::general, 10);
-            csv.append(digits.data(), written.ptr);
-        }
-        csv += ending;
+        csv.addPlain(formatDay(table.days[row], table.calendar));
+        for (const Column& column : table.columns) csv.add(column.values[row]);
+        csv.endRow();
     }
-    return csv;
+    return csv.take();
 }
 
 }  // namespace digestwin

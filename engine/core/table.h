@@ -45,8 +45,8 @@ struct Table {
 /// Throws InputError if there are too many days to hold a value for each: a mistyped year.
 void requireDailySpan(int firstDay, int lastDay, Calendar calendar);
 
-/// Comma-separated UTF-8 with ISO dates and ten significant digits. Missing values are empty.
-/// With `unit`, a column of that name repeats it, for files whose headings are fixed.
+/// As CsvWriter writes it, with ISO dates. With `unit`, a column of that name repeats it, for files
+/// whose headings are fixed.
 std::string toCsv(const Table& table, std::string_view unit = {});
 
 }  // namespace digestwin

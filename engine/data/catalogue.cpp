@@ -10,6 +10,7 @@
 #include <QTimer>
 
 #include "core/files.h"
+#include "core/named.h"
 #include "core/qt_text.h"
 #include "core/toml_reader.h"
 #include "data/mapping_file.h"
@@ -78,12 +79,7 @@ const std::vector<CatalogueEntry>& catalogue() {
 }
 
 const CatalogueEntry& catalogueEntry(std::string_view name) {
-    std::vector<std::string> names;
-    for (const CatalogueEntry& entry : catalogue()) {
-        if (entry.name == name) return entry;
-        names.push_back(entry.name);
-    }
-    throw InputError("There is no dataset {}. {}", inQuotes(name), suggestion(name, names));
+    return named(catalogue(), name, &CatalogueEntry::name, "dataset");
 }
 
 DatasetCache::DatasetCache(std::string folder) : folder_(std::move(folder)) {

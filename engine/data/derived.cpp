@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "core/units.h"
+#include "data/feeds.h"
 
 namespace digestwin {
 namespace {
@@ -60,12 +60,12 @@ public:
         for (const ReactorDescription& reactor : mapping_.reactors) {
             if (!reactor.volumeM3) continue;
             const double volume = *reactor.volumeM3;
-            const std::vector<Feed> feeds = feedsOf(
+            const std::vector<Stream> feeds = streamsOf(
                 reactor.name,
                 series ? 1 : reactor.feedShare.value_or(restOfFeed * volume / restOfVolume));
             if (feeds.empty()) continue;
             Values flow = filled(0);
-            for (const Feed& feed : feeds) flow += feed.m3PerDay;
+            for (const Stream& feed : feeds) flow += feed.m3PerDay;
             add(fmt::format("Retention time, derived [{}]", reactor.name), "d", Role::RetentionTime,
                 reactor.name, volume / flow);
             // What reaches a later reactor of a series is no longer the feed.
@@ -76,8 +76,9 @@ public:
     }
 
 private:
-    struct Feed {
-        std::size_t column;
+    /// The part of a feed that one reactor gets.
+    struct Stream {
+        Feed feed;
         Values m3PerDay;
     };
 
@@ -90,24 +91,10 @@ private:
         return {log_.table.columns[column].values.data(), log_.table.days.size()};
     }
 
-    [[nodiscard]] std::optional<Values> inSi(std::size_t column, Dimension dimension) const {
-        const auto unit = parseUnit(log_.table.columns[column].unit);
-        if (!unit || unit->dimension != dimension) return std::nullopt;
-        return Values(asWritten(column) * unit->scale + unit->offset);
-    }
-
     /// The measured column of that role and reactor, if there is exactly one.
-    [[nodiscard]] std::optional<std::size_t> find(Role role, const std::string& reactor,
-                                                  const std::string* feed = nullptr) const {
-        std::optional<std::size_t> found;
-        for (std::size_t i = 0; i < measured_; ++i) {
-            const Meaning& meaning = log_.meanings[i];
-            if (meaning.role != role || meaning.reactor != reactor) continue;
-            if (feed != nullptr && mapping_.find(meaning.source)->owner != *feed) continue;
-            if (found) return std::nullopt;
-            found = i;
-        }
-        return found;
+    [[nodiscard]] std::optional<std::size_t> find(Role role, const std::string& reactor) const {
+        const std::vector<std::size_t> columns = log_.measured(role, reactor);
+        return columns.size() == 1 ? std::optional(columns.front()) : std::nullopt;
     }
 
     /// From 0 to 1, whether the column is in percent or not.
@@ -116,9 +103,9 @@ private:
         const bool percent =
             std::ranges::count_if(written, [](double v) { return v > 1; }) >
             std::ranges::count_if(written, [](double v) { return v > 0 && v <= 1; });
-        Values share =
-            inSi(column, Dimension::Percent).value_or(asWritten(column) * (percent ? 1.0 : 100.0)) /
-            100.0;
+        Values share = log_.inSi(column, Dimension::Percent)
+                           .value_or(asWritten(column) * (percent ? 1.0 : 100.0)) /
+                       100.0;
         share[share < 0.0 || share > 1.0] = kMissing;
         return share;
     }
@@ -128,7 +115,7 @@ private:
                                                   std::optional<double> stated) const {
         for (const std::string& owner : {reactor, std::string()}) {
             const auto column = find(role, owner);
-            if (auto values = column ? inSi(*column, dimension) : std::nullopt) return values;
+            if (auto values = column ? log_.inSi(*column, dimension) : std::nullopt) return values;
         }
         return stated ? std::optional(filled(*stated)) : std::nullopt;
     }
@@ -144,7 +131,7 @@ private:
                                  "as dry or saturated.");
         }
         if (basis != Basis::Dry && basis != Basis::Saturated) return std::nullopt;
-        auto volume = inSi(column, Dimension::Volume);
+        auto volume = log_.inSi(column, Dimension::Volume);
         const auto celsius = condition(Role::GasTemperature, Dimension::Temperature, gas.reactor,
                                        mapping_.gasCelsius);
         const auto pressure =
@@ -174,66 +161,37 @@ private:
         return volume;
     }
 
-    /// The flow columns if there are any, as they are the total, and else the feedstocks. Empty if
-    /// one of them cannot be converted.
-    std::vector<Feed> feedsOf(const std::string& reactor, double shareOfPlant) {
-        const auto reaches = [&](const Meaning& m, Role role) {
-            return m.role == role && (m.reactor.empty() || m.reactor == reactor);
-        };
-        const bool hasFlow = std::ranges::any_of(
-            log_.meanings, [&](const Meaning& m) { return reaches(m, Role::Flow); });
-        std::vector<Feed> feeds;
-        for (std::size_t i = 0; i < measured_; ++i) {
-            if (!reaches(log_.meanings[i], hasFlow ? Role::Flow : Role::Feedstock)) continue;
-            const auto tonnes = inSi(i, Dimension::Mass);
-            const auto flow = tonnes ? tonnes : inSi(i, Dimension::Volume);
-            const double share = log_.meanings[i].reactor.empty() ? shareOfPlant : 1;
-            if (!flow || std::isnan(share)) {
-                noteOnce(flow ? "A retention time needs the reactor's feed share, or the volume of "
-                                "every reactor."
-                              : fmt::format(
-                                    "No retention time is derived, as the unit of {} is unknown.",
-                                    inQuotes(log_.meanings[i].source)));
+    /// Empty if one of the feeds cannot be converted.
+    std::vector<Stream> streamsOf(const std::string& reactor, double shareOfPlant) {
+        std::vector<Stream> streams;
+        for (const Feed& feed : feedsOf(log_, mapping_, reactor)) {
+            const Meaning& meaning = log_.meanings[feed.column];
+            const double share = meaning.reactor.empty() ? shareOfPlant : 1;
+            if (std::isnan(feed.m3PerUnit * share)) {
+                noteOnce(
+                    std::isnan(feed.m3PerUnit)
+                        ? fmt::format("No retention time is derived, as the unit of {} is unknown.",
+                                      inQuotes(meaning.source))
+                        : "A retention time needs the reactor's feed share, or the volume of every "
+                          "reactor.");
                 return {};
             }
-            if (tonnes)
+            if (feed.weighed)
                 noteOnce(
                     "For retention times and loading rates, a tonne of feed is taken as one m³.");
-            feeds.push_back({i, *flow * share});
+            streams.push_back({feed, asWritten(feed.column) * feed.m3PerUnit * share});
         }
-        return feeds;
+        return streams;
     }
 
-    /// In kg/m3, from the column that describes the feed, or from the only one if there is one
-    /// feed.
-    [[nodiscard]] std::optional<Values> strengthOf(const Feed& feed, Role role,
-                                                   bool onlyFeed) const {
-        const Meaning& meaning = log_.meanings[feed.column];
-        auto column = find(role, meaning.reactor, &meaning.source);
-        if (!column && onlyFeed) column = find(role, meaning.reactor);
-        if (!column) return std::nullopt;
-        if (const auto mgPerL = inSi(*column, Dimension::Concentration))
-            return Values(*mgPerL / 1000.0);
-        const auto percent = inSi(*column, Dimension::Percent);
-        if (!percent) return std::nullopt;
-        const std::string basis =
-            parseUnit(log_.table.columns[*column].unit).value_or(Unit()).substance;
-        if (role == Role::TotalSolids || (basis != "ts" && basis != "dm"))
-            return Values(*percent * 10.0);
-        const auto solids = strengthOf(feed, Role::TotalSolids, onlyFeed);
-        return solids ? std::optional(Values(*solids * *percent / 100.0)) : std::nullopt;
-    }
-
-    void addLoad(const std::vector<Feed>& feeds, Role role, const std::string& reactor,
+    void addLoad(const std::vector<Stream>& streams, Role role, const std::string& reactor,
                  double volumeM3) {
         Values load = filled(0);
-        for (const Feed& feed : feeds) {
-            auto strength = strengthOf(feed, role, feeds.size() == 1);
+        for (const auto& [feed, m3PerDay] : streams) {
+            auto strength = role == Role::Cod ? feed.cod : feed.volatileSolids;
             if (!strength) return;
-            // Zero stands for "not measured", and a day without this feed needs no measurement.
-            (*strength)[*strength <= 0.0] = kMissing;
-            (*strength)[feed.m3PerDay == 0.0] = 0;
-            load += feed.m3PerDay * *strength;
+            (*strength)[m3PerDay == 0.0] = 0;  // A day without this feed needs no measurement.
+            load += m3PerDay * *strength;
         }
         add(fmt::format("{} loading rate, derived [{}]", wordOf(role), reactor), "kg/m3/d",
             Role::LoadingRate, reactor, load / volumeM3);

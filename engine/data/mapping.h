@@ -78,6 +78,14 @@ constexpr bool describesFeed(Role role) {
            role == CarbonToNitrogen || role == Moisture;
 }
 
+/// What describes the state of a digester or of its feed.
+constexpr bool isProcessVariable(Role role) {
+    using enum Role;
+    return describesFeed(role) || role == DigesterTemperature || role == AmbientTemperature ||
+           role == Ph || role == LoadingRate || role == RetentionTime || role == Vfa ||
+           role == Alkalinity || role == Tan || role == Pco2 || role == MethaneFraction;
+}
+
 /// What one column means.
 struct ColumnMapping {
     /// The owner of a column whose rows each belong to the reactor that the row names.

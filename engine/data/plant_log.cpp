@@ -4,7 +4,6 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "core/units.h"
 #include "data/daily_values.h"
 #include "data/derived.h"
 #include "data/reading/numbers.h"
@@ -83,6 +82,22 @@ std::size_t PlantLog::indexOf(std::string_view name, std::string_view reactor) c
     if (reactors.empty()) return &table.column(name) - table.columns.data();
     throw InputError("{} has a series for each reactor. Name one of them: {}.", inQuotes(name),
                      joined(reactors));
+}
+
+std::vector<std::size_t> PlantLog::measured(Role role, std::string_view reactor) const {
+    std::vector<std::size_t> columns;
+    for (std::size_t i = 0; i < meanings.size(); ++i) {
+        if (meanings[i].role == role && meanings[i].reactor == reactor && !meanings[i].derived())
+            columns.push_back(i);
+    }
+    return columns;
+}
+
+std::optional<std::valarray<double>> PlantLog::inSi(std::size_t column, Dimension dimension) const {
+    const auto unit = parseUnit(table.columns[column].unit);
+    if (!unit || unit->dimension != dimension) return std::nullopt;
+    const std::valarray written(table.columns[column].values.data(), table.days.size());
+    return written * unit->scale + unit->offset;
 }
 
 Table PlantLog::inSi() const {

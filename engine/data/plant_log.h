@@ -1,5 +1,8 @@
 #pragma once
 
+#include <valarray>
+
+#include "core/units.h"
 #include "data/mapping.h"
 
 namespace digestwin {
@@ -11,6 +14,12 @@ struct Meaning {
     std::string source;   ///< The file's column. Empty if this one is derived.
 
     [[nodiscard]] bool derived() const { return source.empty(); }
+
+    /// Whether it bears on a reactor, or on the whole plant if that name is empty.
+    [[nodiscard]] bool reaches(std::string_view other) const {
+        return other.empty() || reactor.empty() || reactor == other;
+    }
+
     bool operator==(const Meaning&) const = default;
 };
 
@@ -37,6 +46,13 @@ struct PlantLog {
     /// Throws InputError if the column is absent, or there is one for each reactor and `reactor`
     /// names none of them.
     [[nodiscard]] std::size_t indexOf(std::string_view name, std::string_view reactor = {}) const;
+
+    /// The measured columns of a role that belong to exactly that reactor.
+    [[nodiscard]] std::vector<std::size_t> measured(Role role, std::string_view reactor) const;
+
+    /// A column in SI, if its unit is of that dimension.
+    [[nodiscard]] std::optional<std::valarray<double>> inSi(std::size_t column,
+                                                            Dimension dimension) const;
 
     /// With every unit that can be converted in SI.
     [[nodiscard]] Table inSi() const;

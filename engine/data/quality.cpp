@@ -127,6 +127,18 @@ void flagColumn(const Column& column, const std::vector<int>& days, Role role,
 
 }  // namespace
 
+std::vector<double> possibleValues(const Column& column, Role role) {
+    const std::optional<Unit> unit = parseUnit(column.unit);
+    std::vector<double> values = column.values;
+    std::ranges::replace_if(
+        values,
+        [&](double value) {
+            return isImpossible(value, role, unit) || (value == 0 && isConcentration(role));
+        },
+        kMissing);
+    return values;
+}
+
 std::vector<QualityFlag> qualityFlags(const PlantLog& log, std::vector<QualityFlag> earlier,
                                       const Monitor& monitor) {
     std::vector<QualityFlag> flags = std::move(earlier);

@@ -192,6 +192,19 @@ std::vector<double> BoostedTrees::predict(const FeatureRows& rows) const {
     return run(booster_, matrixOf(rows, threads_), Output::Values);
 }
 
+std::vector<double> BoostedTrees::treeGains() const {
+    bst_ulong used = 0;
+    const char** names = nullptr;
+    bst_ulong dimensions = 0;
+    const bst_ulong* shape = nullptr;
+    const float* scores = nullptr;
+    check(XGBoosterFeatureScore(booster_.get(), R"({"importance_type": "total_gain"})", &used,
+                                &names, &dimensions, &shape, &scores));
+    std::vector<double> gains(checkRows_.size() / kCheckRows);
+    for (bst_ulong i = 0; i < used; ++i) gains.at(std::stoul(names[i] + 1)) = scores[i];  // "f12"
+    return gains;
+}
+
 Attributions BoostedTrees::explain(const FeatureRows& rows) const {
     // XGBoost ends each row with the base value.
     const std::vector<double> raw = run(booster_, matrixOf(rows, threads_), Output::Contributions);

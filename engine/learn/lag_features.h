@@ -18,6 +18,10 @@ struct LagFeatures {
     std::vector<std::string> names;
     std::vector<std::vector<double>> columns;
     int longestLag = 0;  ///< The first day that has all of them.
+
+    void appendRow(int day, std::vector<double>& values) const {
+        for (const auto& column : columns) values.push_back(column[day]);
+    }
 };
 
 /// As "Q_in(t−2)", where t is the day that is predicted.

@@ -1,5 +1,6 @@
 #include "learn/metrics.h"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -39,9 +40,25 @@ double meanOf(std::span<const double> values) {
     return count > 0 ? sum / count : kMissing;
 }
 
+double robustSizeOf(std::span<const double> errors) {
+    std::vector<double> sizes;
+    for (const double error : errors) {
+        if (!std::isnan(error)) sizes.push_back(std::abs(error));
+    }
+    if (sizes.empty()) return kMissing;
+    const auto median = sizes.begin() + std::ssize(sizes) / 2;
+    std::ranges::nth_element(sizes, median);
+    // Where most errors are zero, the median says nothing of the others.
+    return std::max(1.4826 * *median, meanOf(sizes) / 2);
+}
+
 double deviationOf(std::span<const double> values) {
     if (values.size() < 2) return kMissing;
-    const double mean = meanOf(values);
+    // Measured from the first, so that equal values give exactly none.
+    double mean = 0;
+    for (const double value : values)
+        mean += (value - values.front()) / static_cast<double>(values.size());
+    mean += values.front();
     double sum = 0;
     for (const double value : values) sum += (value - mean) * (value - mean);
     return std::sqrt(sum / static_cast<double>(values.size() - 1));

@@ -15,6 +15,9 @@ public:
     [[nodiscard]] virtual std::vector<double> predict(const FeatureRows& rows) const = 0;
     [[nodiscard]] virtual Attributions explain(const FeatureRows& rows) const = 0;
     [[nodiscard]] virtual SavedModel save() const = 0;
+
+    /// For each feature, the loss that the splits on it removed. Empty if there are no trees.
+    [[nodiscard]] virtual std::vector<double> treeGains() const { return {}; }
 };
 
 }  // namespace digestwin

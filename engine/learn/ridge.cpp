@@ -2,63 +2,59 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
-#include <Eigen/Eigenvalues>
+#include "learn/metrics.h"
+#include "learn/penalised_weights.h"
 
 namespace digestwin {
 namespace {
 
-/// Solves (gram + penalty I) w = moment for the penalty with the best cross-validation score. Only
-/// the lower half of `gram` is read.
-Eigen::VectorXd penalisedWeights(const Eigen::MatrixXd& gram, const Eigen::VectorXd& moment,
-                                 double squaredTargets, double rows) {
-    // Plain GCV overfits small samples; Kim and Gu (2004) count each degree of freedom 1.4 times.
-    constexpr double kFreedomCost = 1.4;
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> eigen(gram);
-    const Eigen::ArrayXd spectrum = eigen.eigenvalues().array().max(0.0);
-    const Eigen::ArrayXd projected = (eigen.eigenvectors().transpose() * moment).array();
+/// How many rows are worth one independent row. Forecasts that overlap share their errors.
+double overlapOf(const std::vector<double>& errors) {
+    const double echo = std::inner_product(errors.begin() + 1, errors.end(), errors.begin(), 0.0) /
+                        std::inner_product(errors.begin(), errors.end(), errors.begin(), 1e-100);
+    const double kept = std::clamp(echo, 0.0, 0.9);
+    return (1 + kept) / (1 - kept);
+}
 
-    double bestScore = std::numeric_limits<double>::infinity();
-    Eigen::ArrayXd best = Eigen::ArrayXd::Zero(spectrum.size());
-    for (int halfDecade = -16; halfDecade <= 6; ++halfDecade) {
-        const double penalty = rows * std::pow(10.0, halfDecade / 2.0);
-        const Eigen::ArrayXd weights = projected / (spectrum + penalty);
-        const double spare = rows - 1 - kFreedomCost * (spectrum / (spectrum + penalty)).sum();
-        const double residual =
-            squaredTargets - (weights * (2 * projected - spectrum * weights)).sum();
-        const double score = std::max(residual, 0.0) / (spare * spare);
-        if (spare > 0 && score <= bestScore) {
-            bestScore = score;
-            best = weights;
-        }
-    }
-    return eigen.eigenvectors() * best.matrix();
+/// Draws the lowest and the highest hundredth in to the rest, in no order.
+void trimTails(std::vector<double>& values) {
+    const std::ptrdiff_t tail = std::ssize(values) / 100;
+    std::ranges::nth_element(values, values.begin() + tail);
+    std::fill_n(values.begin(), tail, values[tail]);
+    std::ranges::nth_element(values, values.begin() + tail, std::greater());
+    std::fill_n(values.begin(), tail, values[tail]);
 }
 
 }  // namespace
 
-Ridge::Scaling Ridge::scalingOf(const FeatureRows& rows, std::size_t feature) {
+Ridge::Scaling Ridge::scalingOf(const FeatureRows& rows, std::size_t feature, bool robust) {
     std::vector<double> present;
     for (std::size_t i = feature; i < rows.values.size(); i += rows.width) {
         if (!std::isnan(rows.values[i])) present.push_back(rows.values[i]);
     }
     if (present.empty()) return {};
+    if (robust) trimTails(present);
     const Eigen::Map<const Eigen::ArrayXd> values(present.data(), std::ssize(present));
     const double mean = values.mean();
     const double deviation = std::sqrt((values - mean).square().mean());
-    const double margin = (values.maxCoeff() - values.minCoeff()) / 2;
+    const double margin = robust ? 0 : (values.maxCoeff() - values.minCoeff()) / 2;
+    // What has varied on only a few days, as a new feedstock has, would be fitted to their noise.
+    const double telling =
+        std::pow((values - mean).square().sum(), 2) / (values - mean).square().square().sum();
+    if (robust && telling < std::min(25.0, static_cast<double>(rows.size()) / 10)) return {};
     // A feature that varies only by rounding is a constant.
     return {mean, deviation > 1e-9 * std::abs(mean) + 1e-100 ? 1 / deviation : 0,
             values.minCoeff() - margin, values.maxCoeff() + margin};
 }
 
 void Ridge::standardise(const FeatureRows& rows, std::size_t row, std::vector<double>& z) const {
-    z.assign(rows.width + 1, 1.0);
+    if (rows.width != scalings_.size()) refuseModel(kKind);
+ z.assign(rows.width + 1, 1.0);
     for (std::size_t i = 0; i < rows.width; ++i) {
         const double value = rows.values[row * rows.width + i];
-        const Scaling& s = scalings_.at(i);
+        const Scaling& s = scalings_[i];
         z[i] = std::isnan(value)
                    ? 0
                    : (std::clamp(value, s.lowest, s.highest) - s.mean) * s.inverseDeviation;
@@ -104,18 +100,38 @@ Ridge::Ridge(const SavedModel& saved) : terms_(Terms::Linear) {
 void Ridge::fit(const Samples& samples, const Monitor& monitor) {
     const std::size_t width = samples.features.width;
     scalings_.clear();
-    for (std::size_t i = 0; i < width; ++i) scalings_.push_back(scalingOf(samples.features, i));
+    for (std::size_t i = 0; i < width; ++i)
+        scalings_.push_back(scalingOf(samples.features, i, !samples.groups.empty()));
     listTerms(width);
-    const auto rows = static_cast<double>(samples.size());
-    meanTarget_ = std::reduce(samples.targets.begin(), samples.targets.end()) / rows;
+    std::vector<double> trust(samples.size(), 1.0);
+    solve(samples, trust, 1, monitor);
+
+    constexpr int kRobustRounds = 2;
+    constexpr double kOutlier = 2.5;
+    for (int round = 0; round < kRobustRounds && !samples.groups.empty(); ++round) {
+        std::vector<double> errors = predict(samples.features);
+        std::ranges::transform(errors, samples.targets, errors.begin(), std::minus());
+        const double limit = kOutlier * robustSizeOf(errors);
+        std::ranges::transform(errors, trust.begin(), [&](double error) {
+            return std::abs(error) > limit ? limit / std::abs(error) : 1;
+        });
+        for (double& error : errors) error = std::clamp(error, -limit, limit);
+        solve(samples, trust, overlapOf(errors), monitor);
+    }
+}
+
+void Ridge::solve(const Samples& samples, std::span<const double> trust, double overlap,
+                  const Monitor& monitor) {
+    const Eigen::Index terms = std::ssize(model_);
+    NormalEquations sums{.gram = Eigen::MatrixXd::Zero(terms, terms),
+                         .moment = Eigen::VectorXd::Zero(terms),
+                         .rows = std::reduce(trust.begin(), trust.end())};
+    meanTarget_ =
+        std::transform_reduce(trust.begin(), trust.end(), samples.targets.begin(), 0.0) / sums.rows;
 
     // Block by block, so that memory does not grow with the rows.
     constexpr std::size_t kBlockRows = 256;
-    const Eigen::Index terms = std::ssize(model_);
-    Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(terms, terms);
-    Eigen::VectorXd moment = Eigen::VectorXd::Zero(terms);
-    Eigen::VectorXd sums = Eigen::VectorXd::Zero(terms);
-    double squaredTargets = 0;
+    Eigen::VectorXd totals = Eigen::VectorXd::Zero(terms);
     Eigen::MatrixXd block;
     std::vector<double> z;
     for (std::size_t from = 0; from < samples.size(); from += kBlockRows) {
@@ -124,20 +140,23 @@ void Ridge::fit(const Samples& samples, const Monitor& monitor) {
         block.resize(terms, std::ssize(part.targets));
         for (Eigen::Index row = 0; row < block.cols(); ++row) {
             standardise(part.features, row, z);
+            const double root = std::sqrt(trust[from + row]);
             for (Eigen::Index k = 0; k < terms; ++k)
-                block(k, row) = z[model_[k].first] * z[model_[k].second];
-            const double target = part.targets[row] - meanTarget_;
-            moment += target * block.col(row);
-            sums += block.col(row);
-            squaredTargets += target * target;
+                block(k, row) = root * z[model_[k].first] * z[model_[k].second];
+            const double target = root * (part.targets[row] - meanTarget_);
+            sums.moment += target * block.col(row);
+            totals += root * block.col(row);
+            sums.squaredTargets += target * target;
         }
-        gram.selfadjointView<Eigen::Lower>().rankUpdate(block);
+        sums.gram.selfadjointView<Eigen::Lower>().rankUpdate(block);
     }
-    gram -= sums * sums.transpose() / rows;
+    sums.gram -= totals * totals.transpose() / sums.rows;
 
-    const Eigen::VectorXd weights = penalisedWeights(gram, moment, squaredTargets, rows);
+    const Eigen::VectorXd weights = samples.groups.empty()
+                                        ? crossValidatedWeights(sums)
+                                        : groupedWeights(sums, samples.groups, overlap);
     for (Eigen::Index k = 0; k < terms; ++k) {
-        model_[k].mean = sums[k] / rows;
+        model_[k].mean = totals[k] / sums.rows;
         model_[k].weight = weights[k];
     }
 }

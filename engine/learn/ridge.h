@@ -8,6 +8,10 @@ namespace digestwin {
 
 /// Ridge regression on standardised features, with its penalty from generalised cross-validation.
 ///
+/// Where the samples group their features, the fit is made for a plant's log, with linear terms
+/// only: each group has a penalty of its own, rows with large errors count less (Huber's loss), and
+/// each feature is held within the middle 98 % of its training values.
+///
 /// A missing value counts as the training mean. A value far outside the training range is drawn
 /// back to half that range beyond it, so that one mistyped cell cannot give a wild prediction.
 /// Its SHAP values are exact, with the training rows as the background.
@@ -41,9 +45,13 @@ private:
         double weight = 0;
     };
 
-    static Scaling scalingOf(const FeatureRows& rows, std::size_t feature);
+    static Scaling scalingOf(const FeatureRows& rows, std::size_t feature, bool robust);
 
     void listTerms(std::size_t width);
+
+    /// Fits the weights, with each row counting as much as its trust.
+    void solve(const Samples& samples, std::span<const double> trust, double overlap,
+               const Monitor& monitor);
 
     /// The standardised features of a row, and then 1.
     void standardise(const FeatureRows& rows, std::size_t row, std::vector<double>& z) const;

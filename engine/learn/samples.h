@@ -21,11 +21,12 @@ struct FeatureRows {
 struct Samples {
     FeatureRows features;
     std::span<const double> targets;
+    std::span<const int> groups;  ///< Optional. Features from one source share a number.
 
     [[nodiscard]] std::size_t size() const { return targets.size(); }
 
     [[nodiscard]] Samples slice(std::size_t from, std::size_t to) const {
-        return {features.slice(from, to), targets.subspan(from, to - from)};
+        return {features.slice(from, to), targets.subspan(from, to - from), groups};
     }
 
     /// Where the last tenth starts, which a learner keeps aside to decide when to stop.

@@ -3,7 +3,10 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "learn/boosted_trees.h"
-#include "learn/change_forecaster.h"
+#include "learn/forecast/ensemble.h"
+#include "learn/forecast/feed_response.h"
+#include "learn/forecast/recurrent_forecaster.h"
+#include "learn/forecast/residual_forecaster.h"
 #include "learn/ridge.h"
 #include "learn/stacked.h"
 
@@ -19,7 +22,10 @@ namespace {
 }  // namespace
 
 void SavedModel::require(bool condition) const {
-    if (condition) return;
+    if (!condition) refuseModel(kind);
+}
+
+void refuseModel(std::string_view kind) {
     throw InputError(
         "The stored {} model does not give the predictions that it gave. Run its study again.",
         inQuotes(kind));
@@ -35,10 +41,13 @@ std::unique_ptr<Regressor> loadRegressor(const SavedModel& saved) {
 
 std::unique_ptr<Forecaster> loadForecaster(const SavedModel& saved) {
     if (saved.kind == Persistence::kKind) return std::make_unique<Persistence>(saved);
-    if (saved.kind != ChangeForecaster::kKind) unknown(saved);
-    saved.require(saved.parts.size() == 2);
-    return std::make_unique<ChangeForecaster>(loadRegressor(saved.parts[1]),
-                                              Persistence(saved.parts[0]));
+    if (saved.kind == FeedResponseForecaster::kKind)
+        return std::make_unique<FeedResponseForecaster>(saved);
+    if (saved.kind == ResidualForecaster::kKind) return std::make_unique<ResidualForecaster>(saved);
+    if (saved.kind == RecurrentForecaster::kKind)
+        return std::make_unique<RecurrentForecaster>(saved);
+    if (saved.kind == Ensemble::kKind) return std::make_unique<Ensemble>(saved);
+    unknown(saved);
 }
 
 }  // namespace digestwin

@@ -20,6 +20,9 @@ struct SavedModel {
     void require(bool condition) const;
 };
 
+/// Throws InputError: a stored model of this kind is damaged, or does not fit its data.
+[[noreturn]] void refuseModel(std::string_view kind);
+
 // Each throws InputError for a kind that it cannot run, and for a model that is damaged.
 std::unique_ptr<Regressor> loadRegressor(const SavedModel& saved);
 std::unique_ptr<Forecaster> loadForecaster(const SavedModel& saved);

@@ -2,8 +2,7 @@
 
 #include <type_traits>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/named.h"
 
 namespace digestwin {
 namespace {
@@ -24,12 +23,9 @@ auto registrations(std::type_identity<std::variant<Kinetics...>> /*list*/) {
 }
 
 Registration registered(std::string_view name) {
-    std::vector<std::string> names;
-    for (const Registration& entry : registrations(std::type_identity<AnyKinetics>())) {
-        if (entry.model->name == name) return entry;
-        names.push_back(entry.model->name);
-    }
-    throw InputError("There is no model {}. {}", inQuotes(name), suggestion(name, names));
+    return named(
+        registrations(std::type_identity<AnyKinetics>()), name,
+        [](const auto& entry) { return entry.model->name; }, "model");
 }
 
 }  // namespace

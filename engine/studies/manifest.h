@@ -4,6 +4,7 @@
 #include <QJsonObject>
 
 #include "audit/warning.h"
+#include "core/sheet.h"
 #include "process/scenario.h"
 #include "studies/input_file.h"
 
@@ -20,7 +21,22 @@ QJsonObject toJson(const Scenario& scenario);
 QJsonObject toJson(const ParameterSet& parameters);
 QJsonArray toJson(const std::vector<std::string>& texts);
 
+std::string textOf(const QJsonValue& json);
 std::vector<std::string> textsOf(const QJsonValue& json);
+
+Seed seedIn(const QJsonValue& options);
+
+/// Throws InputError unless a file's SHA-256 is as a manifest has it.
+void requireUnchanged(const std::string& path, const std::string& now, const QJsonValue& then);
+
+/// The log of a manifest's `data`: from `source`, or if that is null, from its file.
+InputFile importedLog(const QJsonValue& data, std::shared_ptr<const Source> source);
+
+/// An object for each row, with the sheet's keys.
+QJsonArray recordsOf(const Sheet& sheet);
+
+QJsonObject toJson(const Sheet& sheet);
+Sheet sheetOf(const QJsonValue& json);
 
 /// Sets those of the parameters that `json` has.
 void readSettings(const QJsonValue& json, ParameterSet& settings);
@@ -31,6 +47,7 @@ void addWarnings(QJsonObject& json, const std::vector<Episode>& episodes, Calend
 
 /// An ISO date as text, or a day number as a number.
 QJsonValue dayToJson(int day, Calendar calendar);
+int dayOf(const QJsonValue& json);
 
 std::string toText(const QJsonObject& json);
 

@@ -77,8 +77,8 @@ std::vector<DigesterColumns> proposeDigesters(const PlantLog& log,
     return digesters;
 }
 
-PlantAudit auditPlant(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
-                      const StabilityLimits& limits, std::vector<std::string>& notes) {
+Table vfaOverAlkalinityOf(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
+                          std::vector<std::string>& notes) {
     Table ratios{
         .calendar = log.table.calendar, .days = log.table.days, .synthetic = log.table.synthetic};
     for (const DigesterColumns& digester : digesters) {
@@ -102,7 +102,7 @@ PlantAudit auditPlant(const PlantLog& log, const std::vector<DigesterColumns>& d
         }
         ratios.columns.push_back(std::move(ratio));
     }
-    return auditRatios(std::move(ratios), limits);
+    return ratios;
 }
 
 PlantAudit auditRatios(Table ratios, const StabilityLimits& limits) {

@@ -23,10 +23,15 @@ struct PlantAudit {
     Figure figure;
 };
 
-/// Converts the columns' units, and throws InputError if it cannot.
-PlantAudit auditPlant(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
-                      const StabilityLimits& limits, std::vector<std::string>& notes);
+/// A column for each digester. Converts the columns' units, and throws InputError if it cannot.
+Table vfaOverAlkalinityOf(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
+                          std::vector<std::string>& notes);
 
 PlantAudit auditRatios(Table ratios, const StabilityLimits& limits);
+
+inline PlantAudit auditPlant(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
+                             const StabilityLimits& limits, std::vector<std::string>& notes) {
+    return auditRatios(vfaOverAlkalinityOf(log, digesters, notes), limits);
+}
 
 }  // namespace digestwin

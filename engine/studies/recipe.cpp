@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/named.h"
 #include "learn/boosted_trees.h"
 
 namespace digestwin {
@@ -68,12 +67,7 @@ const std::vector<Recipe>& recipes() {
 }
 
 const Recipe& recipeNamed(std::string_view name) {
-    std::vector<std::string> names;
-    for (const Recipe& recipe : recipes()) {
-        if (recipe.name == name) return recipe;
-        names.push_back(recipe.name);
-    }
-    throw InputError("There is no recipe {}. {}", inQuotes(name), suggestion(name, names));
+    return named(recipes(), name, &Recipe::name, "recipe");
 }
 
 }  // namespace digestwin

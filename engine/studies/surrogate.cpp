@@ -13,6 +13,7 @@
 #include "learn/stacked.h"
 #include "studies/manifest.h"
 #include "studies/simulation.h"
+#include "studies/surrogate_stress.h"
 
 namespace digestwin {
 namespace {
@@ -23,7 +24,9 @@ constexpr const char* kTFactor = "Temp_Factor";
 
 /// The days that have a methane value, with an earlier one for persistence.
 struct Dataset {
+    SurrogateSeries series;
     std::vector<std::string> names;
+    std::vector<int> rows;  ///< Of `series`.
     std::vector<int> days;
     std::vector<double> features;
     std::vector<double> methane;
@@ -31,6 +34,19 @@ struct Dataset {
 
     [[nodiscard]] Samples samples() const { return {{features, names.size()}, methane}; }
 };
+
+std::string unitOfFeature(std::string_view name) {
+    constexpr auto kUnits =
+        std::to_array<std::pair<std::string_view, const char*>>({{"Q_in", "m3/d"},
+                                                                 {"I_Q", "m3/d"},
+                                                                 {"S1_in", "mg/L"},
+                                                                 {"I_S1", "mg/L"},
+                                                                 {"Load", "g/d"},
+                                                                 {"CH4", kSurrogateUnit}});
+    const auto found = std::ranges::find_if(
+        kUnits, [&](const auto& unit) { return name.starts_with(unit.first); });
+    return found == kUnits.end() ? "" : found->second;
+}
 
 Scenario scenarioFor(const Recipe& recipe, Scenario scenario) {
     if (!scenario.recordedFeed) scenario.parameters.set("days", recipe.settings["days"]);
@@ -64,13 +80,14 @@ Dataset datasetOf(const Table& table, const Recipe& recipe) {
                                  kept(kMethaneColumn)};
     const LagFeatures features = recipe.features(series);
 
-    Dataset dataset{.names = features.names};
+    Dataset dataset{series, features.names};
     double previous = kMissing;
     for (int row = 0; row < std::ssize(series.methane); ++row) {
         if (std::isnan(series.methane[row])) continue;
         if (row >= features.longestLag && !std::isnan(previous)) {
             dataset.days.push_back(table.days.front() + dropped + row);
-            for (const auto& column : features.columns) dataset.features.push_back(column[row]);
+            dataset.rows.push_back(row);
+            features.appendRow(row, dataset.features);
             dataset.methane.push_back(series.methane[row]);
             dataset.previousMethane.push_back(previous);
         }
@@ -163,6 +180,7 @@ void explainSample(const Regressor& regressor, const FeatureRows& test,
             explanation.testRows.push_back(row);
         }
         explanation.attributions.append(regressor.explain({rows, test.width}));
+        std::ranges::copy(rows, std::back_inserter(explanation.values));
         if (Clock::now() - started < kQuick) {
             batch *= 2;
         } else if (options.onPreview) {
@@ -229,7 +247,14 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
                                            {"validation_from", dayAt(training.holdOutStart())},
                                            {"test_from", dayAt(split)},
                                            {"test_to", dayAt(all.size() - 1)}};
+    const SurrogateUnderTest tested{*regressor, recipe, dataset.series,
+                                    std::span(dataset.rows).subspan(split), result.unit};
+    result.sheets = {noiseSheetOf(tested, RandomStream(options.seed, "meter noise"), monitor),
+                     freeRunSheetOf(tested, monitor),
+                     importanceSheet(dataset.names, regressor->treeGains())};
     result.explanation.features = dataset.names;
+    for (const std::string& name : dataset.names)
+        result.explanation.units.push_back(unitOfFeature(name));
     explainSample(*regressor, test.features, options, monitor, result);
     return result;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
+#include "studies/explanation_figures.h"
 
 namespace digestwin {
 namespace {
@@ -20,22 +20,6 @@ Series histogramOf(const std::vector<double>& values) {
         series.y[std::min(bins - 1, static_cast<std::size_t>((value - lowest) / width))] += 1;
     }
     return series;
-}
-
-Figure shapFigure(const TrainingResult& result) {
-    constexpr std::size_t kMostBars = 10;
-    Figure figure{
-        .id = "shap",
-        .title = fmt::format("SHAP, over {} test days", result.explanation.testRows.size()),
-        .y = {"Mean |SHAP|", result.unit},
-        .series = {{.name = result.model, .mark = Mark::Bars}}};
-    for (const auto& [feature, size] : result.explanation.ranking()) {
-        if (figure.categories.size() == kMostBars || (size == 0 && !figure.categories.empty()))
-            break;
-        figure.categories.push_back(feature);
-        figure.series.front().y.push_back(size);
-    }
-    return figure;
 }
 
 }  // namespace
@@ -74,14 +58,19 @@ std::vector<Figure> figuresOf(const TrainingResult& result) {
          .y = {.label = "Test days", .fromZero = true},
          .series = {histogramOf(residuals)},
          .guides = {{Guide::Kind::Vertical, 0}}},
-        shapFigure(result)};
-    figures.push_back(lossFigure(result.losses, result.unit, result.synthetic));
-    for (Figure& figure : figures) {
-        figure.synthetic = result.synthetic;
-        figure.caption = figure.id == "loss"
-                             ? result.title
-                             : fmt::format("{}. Model: {}", result.title, result.model);
+    };
+    if (result.details.size() >= 2) {
+        std::vector<Series>& series = figures.front().series;
+        series.insert(series.begin(),
+                      areaOverDays("90 % interval", result.testDays, result.details[0].values,
+                                   result.details[1].values, 1));
     }
+    for (Figure& figure : figures) figure = result.labelled(std::move(figure));
+    figures.push_back(shapFigure(result));
+
+    figures.push_back(lossFigure(result.losses, result.unit, result.synthetic));
+    figures.back().caption = result.title;
+
     return figures;
 }
 

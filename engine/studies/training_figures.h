@@ -5,8 +5,8 @@
 
 namespace digestwin {
 
-/// Observed against predicted over time, parity, residuals over time, their histogram, SHAP and
-/// loss.
+/// Observed against predicted over time, with any interval; parity; residuals over time, and their
+/// histogram; SHAP; and loss.
 std::vector<Figure> figuresOf(const TrainingResult& result);
 
 /// XGBoost's error by round. It is drawn while training runs, so it needs no result.

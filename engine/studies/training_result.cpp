@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -23,7 +24,32 @@ QJsonObject toJson(const ModelScore& score) {
             {"mape_percent", score.test.mapePercent},
             {"fold_rmse", folds},
             {"fold_rmse_sd", deviationOf(score.foldRmse)},
-            {"validation_rmse", score.validationRmse}};
+            {"validation_rmse", score.validationRmse},
+            {"unflagged_rmse", score.unflaggedRmse},
+            {"coverage_percent", score.coveragePercent},
+            {"interval_width", score.intervalWidth}};
+}
+
+std::vector<double> everyNth(const std::vector<double>& values, std::size_t first,
+                             std::size_t step) {
+    std::vector<double> chosen;
+    for (std::size_t i = first; i < values.size(); i += step) chosen.push_back(values[i]);
+    return chosen;
+}
+
+/// `columns` have a value for each row of the explanation, which may be in any order.
+Table inOrderOfDay(const TrainingResult& result, std::vector<Column> columns) {
+    std::map<int, std::size_t> rowOf;
+    for (const std::size_t testRow : result.explanation.testRows)
+        rowOf.emplace(result.testDays[testRow], rowOf.size());
+    Table table{.timeName = "time", .calendar = result.calendar, .synthetic = result.synthetic};
+    for (const auto& [day, row] : rowOf) table.days.push_back(day);
+    for (Column& column : columns) {
+        const std::vector<double> values = std::exchange(column.values, {});
+        for (const auto& [day, row] : rowOf) column.values.push_back(values[row]);
+    }
+    table.columns = std::move(columns);
+    return table;
 }
 
 }  // namespace
@@ -43,18 +69,34 @@ ModelScore scoreModel(std::string model, std::span<const double> observed,
     return result;
 }
 
-std::vector<std::pair<std::string, double>> Explanation::ranking() const {
-    std::vector<std::pair<std::string, double>> ranked;
+std::vector<Explanation::Rank> Explanation::ranking() const {
+    std::vector<Rank> ranked;
     for (std::size_t feature = 0; feature < features.size() && !testRows.empty(); ++feature) {
-        double sum = 0;
-        for (std::size_t row = 0; row < testRows.size(); ++row) {
-            sum += std::abs(attributions.row(row)[feature]);
-        }
-        ranked.emplace_back(features[feature], sum / static_cast<double>(testRows.size()));
+        std::vector<double> sizes = shapOf(feature);
+        for (double& size : sizes) size = std::abs(size);
+        ranked.push_back({feature, meanOf(sizes)});
     }
-    std::ranges::stable_sort(ranked, std::greater(),
-                             [](const auto& entry) { return entry.second; });
+    std::ranges::stable_sort(ranked, std::greater(), &Rank::size);
     return ranked;
+}
+
+std::vector<double> Explanation::shapOf(std::size_t feature) const {
+    return everyNth(attributions.values, feature, features.size());
+}
+
+std::vector<double> Explanation::valuesOf(std::size_t feature) const {
+    return everyNth(values, feature, features.size());
+}
+
+const Sheet* TrainingResult::sheet(std::string_view id) const {
+    const auto found = std::ranges::find(sheets, id, &Sheet::id);
+    return found == sheets.end() ? nullptr : &*found;
+}
+
+Figure TrainingResult::labelled(Figure figure) const {
+    figure.synthetic = synthetic;
+    figure.caption = fmt::format("{}. Model: {}", title, model);
+    return figure;
 }
 
 const ModelScore& TrainingResult::scoreOf(std::string_view name) const {
@@ -62,11 +104,12 @@ const ModelScore& TrainingResult::scoreOf(std::string_view name) const {
 }
 
 std::vector<std::vector<std::string>> TrainingResult::scoreRows() const {
-    const std::string inUnit = unit.empty() ? "" : " (" + typesetUnit(unit) + ")";
     const bool validated = !std::isnan(scores.front().validationRmse);
     std::vector<std::vector<std::string>> rows{
-        {"Model", "R²", "RMSE" + inUnit, "MAE" + inUnit, "MAPE (%)", "RMSE by fold"}};
-    if (validated) rows.front().emplace_back("Validation RMSE");
+        {"Model", "R²", withUnit("RMSE", unit), withUnit("MAE", unit), "MAPE (%)", "RMSE by fold"}};
+    if (validated) rows.front().emplace_back("On validation");
+    const bool banded = !std::isnan(scores.front().coveragePercent);
+    if (banded) rows.front().emplace_back("90 % covers");
     for (const ModelScore& score : scores) {
         const Metrics& test = score.test;
         rows.push_back({score.model,
@@ -77,38 +120,55 @@ std::vector<std::vector<std::string>> TrainingResult::scoreRows() const {
                         fmt::format("{} ± {}", formatNumber(meanOf(score.foldRmse), 3),
                                     formatNumber(deviationOf(score.foldRmse), 2))});
         if (validated) rows.back().push_back(formatNumber(score.validationRmse));
+        if (banded) rows.back().push_back(formatQuantity(score.coveragePercent, "%", 3));
     }
     return rows;
 }
 
 Table TrainingResult::predictionsTable() const {
-    return {.timeName = "time",
-            .calendar = calendar,
-            .days = testDays,
-            .columns = {{"observed", unit, observed},
-                        {"predicted", unit, predicted},
-                        {kPersistence, unit, persistence}},
-            .synthetic = synthetic};
+    Table table{.timeName = "time",
+                .calendar = calendar,
+                .days = testDays,
+                .columns = {{"observed", unit, observed},
+                            {"predicted", unit, predicted},
+                            {kPersistence, unit, persistence}},
+                .synthetic = synthetic};
+    std::ranges::copy(details, std::back_inserter(table.columns));
+    return table;
 }
 
 Table TrainingResult::shapTable() const {
-    Table table{.timeName = "time", .calendar = calendar, .synthetic = synthetic};
-    table.columns = {{"predicted", unit}, {"base", unit}};
-    for (const std::string& feature : explanation.features)
-        table.columns.push_back({feature, unit});
+    std::vector<Column> columns{{"predicted", unit},
+                                {"base", unit, explanation.attributions.bases}};
+    for (const std::size_t row : explanation.testRows)
+        columns.front().values.push_back(predicted[row]);
+    for (std::size_t i = 0; i < explanation.features.size(); ++i)
+        columns.push_back({explanation.features[i], unit, explanation.shapOf(i)});
+    return inOrderOfDay(*this, std::move(columns));
+}
 
-    std::map<std::size_t, std::size_t> inOrderOfDay;
-    for (std::size_t i = 0; i < explanation.testRows.size(); ++i)
-        inOrderOfDay[explanation.testRows[i]] = i;
-    for (const auto& [testRow, i] : inOrderOfDay) {
-        table.days.push_back(testDays[testRow]);
-        auto column = table.columns.begin();
-        (column++)->values.push_back(predicted[testRow]);
-        (column++)->values.push_back(explanation.attributions.bases[i]);
-        for (const double value : explanation.attributions.row(i))
-            (column++)->values.push_back(value);
+Table TrainingResult::featureTable() const {
+    std::vector<Column> columns;
+    for (std::size_t i = 0; i < explanation.features.size(); ++i)
+        columns.push_back({explanation.features[i], explanation.units[i], explanation.valuesOf(i)});
+    return inOrderOfDay(*this, std::move(columns));
+}
+
+Sheet importanceSheet(const std::vector<std::string>& features, const std::vector<double>& gains) {
+    std::map<std::string, double> shares;
+    const double total = std::reduce(gains.begin(), gains.end());
+    for (std::size_t i = 0; i < gains.size(); ++i) {
+        if (gains[i] > 0) shares[features[i]] += 100 * gains[i] / total;
     }
-    return table;
+    Sheet sheet{
+        .id = "importance",
+        .title = "XGBoost's tree importance",
+        .finding = "Each feature's share of the loss that the trees' splits removed in training.",
+        .headings = {{"feature", "Feature"}, {"gain_percent", "Gain (%)"}}};
+    for (const auto& [feature, share] : shares) sheet.rows.push_back({feature, share});
+    std::ranges::stable_sort(sheet.rows, std::greater(),
+                             [](const auto& row) { return row.back(); });
+    return sheet;
 }
 
 QJsonObject toJson(const TrainingResult& result) {
@@ -116,7 +176,15 @@ QJsonObject toJson(const TrainingResult& result) {
     for (const ModelScore& score : result.scores) scores.append(toJson(score));
     QJsonArray shap;
     for (const auto& [feature, size] : result.explanation.ranking()) {
-        shap.append(QJsonObject{{"feature", toQString(feature)}, {"mean_abs", size}});
+        shap.append(QJsonObject{{"feature", toQString(result.explanation.features[feature])},
+                                {"mean_abs", size}});
+    }
+    QJsonObject tables;
+    QJsonObject findings;
+    for (const Sheet& sheet : result.sheets) {
+        if (sheet.id != "audit" && sheet.id != "epochs")
+            tables[toQString(sheet.id)] = recordsOf(sheet);
+        if (!sheet.finding.empty()) findings[toQString(sheet.id)] = toQString(sheet.finding);
     }
     QJsonObject json{{"title", toQString(result.title)},
                      {"target", toQString(result.targetLabel)},
@@ -130,7 +198,8 @@ QJsonObject toJson(const TrainingResult& result) {
                      {"scores", scores},
                      {"shap", shap},
                      {"shap_days", static_cast<int>(result.explanation.testRows.size())},
-
+                     {"tables", tables},
+                     {"findings", findings},
                      {"notes", toJson(result.notes)},
                      {"manifest", result.manifest}};
     addWarnings(json, result.audit.episodes, result.calendar);

@@ -33,9 +33,9 @@ QStringList listOf(const std::vector<std::string>& arguments) {
     return list;
 }
 
-Ended cli(const std::vector<std::string>& arguments) {
+Ended cli(const std::vector<std::string>& arguments, const QString& program = cliPath()) {
     QProcess process;
-    process.start(cliPath(), listOf(arguments));
+    process.start(program, listOf(arguments));
     process.waitForFinished(-1);
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             QString::fromUtf8(process.readAllStandardOutput()),
@@ -63,6 +63,80 @@ private Q_SLOTS:
             VERIFY_NEAR(written.column(column.name).values.back() / column.values.back(), 1.0,
                         1e-4);
         }
+    }
+
+    void aStoredForecastPredictsAndShowsItsGates() {
+        const Scratch scratch;
+        const std::string project = scratch.path("p.dtw");
+        const std::vector<std::string> forecast{"forecast",
+                                                scratch.write("log.csv", syntheticLog(200)),
+                                                "--target",
+                                                "Biogas (m3/d)",
+                                                "--gas",
+                                                "biogas",
+                                                "--feed-plan",
+                                                "--horizon",
+                                                "2",
+                                                "--assume-vs",
+                                                "Feed (t/d)=8",
+                                                "--json"};
+        const auto with = [&](std::vector<std::string> more) {
+            more.insert(more.begin(), forecast.begin(), forecast.end());
+            return cli(more);
+        };
+        const Ended refused = with({"--table", "folds=" + scratch.path("folds.csv"), "--table",
+                                    "ablation=" + scratch.path("a.csv")});
+        QVERIFY(refused.code == 2 && !QFile::exists(toQString(scratch.path("folds.csv"))));
+        VERIFY_CONTAINS(refused.error, "--full-study");
+        const Ended trained =
+            with({"--project", project, "--table", "epochs=" + scratch.path("epochs.csv"),
+                  "--predictions", scratch.path("test.csv")});
+        QCOMPARE(trained["manifest"]["options"]["inputs"].toArray().size(), 2);
+        QCOMPARE(trained["tables"]["leaderboard"].toArray().size(), 16);
+        VERIFY_CONTAINS(toQString(readFile(scratch.path("epochs.csv"))),
+                        "network,window,seed,trained_to,epoch,");
+        VERIFY_CONTAINS(toQString(readFile(scratch.path("test.csv"))),
+                        "time,observed,predicted,persistence,lower,upper,ceiling,");
+
+        const auto tomorrow = [&](const std::string& amount) {
+            return cli({"predict", project, "--log", scratch.write("new.csv", syntheticLog(210)),
+                        "--plan",
+                        scratch.write("plan.csv", "Date;Feed (t/d)\n2021-08-02;" + amount + "\n"),
+                        "--json"})["days"][0];
+        };
+        QCOMPARE(tomorrow("12,5")["time"].toString(), "2021-08-02");
+        VERIFY_NEAR(
+            tomorrow("22,5")["predicted"].toDouble() - tomorrow("12,5")["predicted"].toDouble(),
+            200.0, 40.0);
+        QCOMPARE(cli({"gates", project, "--day", "2021-03-01", "--json"})["gates"].toArray().size(),
+                 8 * 32);
+        QCOMPARE(cli({"predict", project, "--out", project}).code, 2);
+        QCOMPARE(cli({"predict", project, "--run", "2"}).code, 2);
+    }
+
+    void withoutTheNeuralModuleAllElseWorks() {
+        const Scratch scratch;
+        const QString alone = toQString(scratch.path("digestwin-cli"));
+        QVERIFY(QFile::copy(cliPath(), alone));
+        const std::string project = scratch.path("p.dtw");
+        std::vector<std::string> forecast{"forecast", scratch.write("log.csv", syntheticLog(200)),
+                                          "--target", "Biogas (m3/d)",
+                                          "--gas",    "biogas",
+                                          "--json",   "--project",
+                                          project};
+        const Ended plain = cli(forecast, alone);
+        VERIFY_CONTAINS(plain.error, "no neural module");
+        QCOMPARE(plain["scores"].toArray().size(), 5);
+        forecast.insert(forecast.end(), {"--model", "lstm"});
+        QCOMPARE(cli(forecast, alone).code, 2);
+
+        // It keeps a network that it cannot run.
+        QCOMPARE(cli(forecast).code, 0);
+        const Ended expected = cli({"predict", project, "--json"});
+        VERIFY_CONTAINS(cli({"predict", project}, alone).error, "no neural module");
+        QCOMPARE(cli({"predict", project, "--run", "1"}, alone).code, 0);
+        QCOMPARE(cli({"simulate", "--days", "5", "--project", project}, alone).code, 0);
+        QCOMPARE(cli({"predict", project, "--json"}).out, expected.out);
     }
 
     void theSeedDecidesTheFeedWhereverItIsGiven() {
@@ -120,7 +194,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run.out, "persistence");
         VERIFY_CONTAINS(run.out.simplified(), "Critical D1 VFA/ALK 2021-04-14 2021-04-23 0.6");
         QVERIFY(readFile(scratch.path("p.csv"))
-                    .starts_with("time,observed,predicted,persistence,unit\n2021-10-01,"));
+                    .starts_with(
+                        "time,observed,predicted,persistence,lower,upper,ceiling,above_ceiling,"
+                        "corrected,vfa_alk,outside_training,flagged,unit\n2021-10-01,"));
         VERIFY_CONTAINS(toQString(readFile(scratch.path("m.json"))), "\"licence\": \"CC0\"");
     }
 

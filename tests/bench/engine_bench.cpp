@@ -1,14 +1,20 @@
-// For run.py. `bench-engine FEED.csv OUT.csv TOLERANCE` times the cascade on a feed file, and
-// `bench-engine LOG.csv` times the reader.
+// For run.py. `bench-engine FEED.csv OUT.csv TOLERANCE` times the cascade on a feed file,
+// `bench-engine LOG.csv` times the reader, and `bench-engine LOG.csv WINDOW SEED EPOCHS OUT` times
+// an LSTM on the log's gas, and writes its sequences and then their targets to OUT, as floats.
 #include <algorithm>
 #include <chrono>
 #include <iostream>
 #include <span>
 
+#include <QCoreApplication>
 #include <QJsonObject>
 
+#include "core/files.h"
 #include "core/text.h"
+#include "learn/forecast/recurrent_forecaster.h"
+#include "learn/metrics.h"
 #include "process/scenario_file.h"
+#include "studies/forecast/problem.h"
 #include "studies/manifest.h"
 #include "studies/scenario_io.h"
 #include "studies/simulation.h"
@@ -40,11 +46,54 @@ void measure(const std::string& feed, const std::string& out, const std::string&
     std::cout << toText({{"states_s", states}, {"whole_s", whole}});
 }
 
+void measureLstm(const std::string& path, int window, Seed seed, int epochs,
+                 const std::string& out) {
+    ForecastOptions options{.log = readInputFile(path), .target = "Biogas (m3/d)"};
+    options.feeds = feedsFor(options.log, options.columnOf(options.target));
+    options.inputs = inputsFor(options.log, options.columnOf(options.target));
+    std::vector<std::string> notes;
+    const DailyLog log = dailyLogOf(options, 1, notes);
+    const LogView history(log, log.rows() - 1);
+    NetworkSettings settings = NetworkSettings::plain(options.settings);
+    settings.windowDays = window;
+    settings.epochs = settings.patience = epochs;
+    const auto baseline = std::make_shared<Persistence>();
+    RecurrentForecaster network(baseline, settings, RandomStream(seed, "benchmark"));
+    neuralModule();  // The peer's import is not timed either.
+    const double seconds = medianSeconds([&] { network.fit(history, {}); }, 1);
+
+    const SequenceEncoder encoder(history, window);
+    Sequences sequences = encoder.shapeFor(history);
+    std::vector<double> changes;
+    forEachPastOrigin(history, 0, [&](const LogView& outcomes, const LogView& view) {
+        const double change = outcomes.target()[view.origin() + 1] - view.lastTarget();
+        if (std::isnan(change)) return;
+        encoder.append(view, baseline->forecast(view), sequences);
+        changes.push_back(change);
+    });
+    const double scale = robustSizeOf(changes);
+    for (const double change : changes)
+        sequences.values.push_back(static_cast<float>(change / scale));
+    writeFile(out, {reinterpret_cast<const char*>(sequences.values.data()),
+                    sequences.values.size() * sizeof(float)});
+    std::cout << toText(
+        {{"seconds", seconds},
+         {"width", sequences.width},
+         {"count", static_cast<int>(changes.size())},
+         {"rmse", std::ranges::min(network.epochs(), {}, &Loss::validation).validation / scale}});
+}
+
 }  // namespace
 }  // namespace digestwin
 
 int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
     const std::span arguments(argv, argc);
+    if (arguments.size() == 6) {
+        digestwin::measureLstm(arguments[1], std::stoi(arguments[2]), std::stoi(arguments[3]),
+                               std::stoi(arguments[4]), arguments[5]);
+        return 0;
+    }
     if (arguments.size() == 2) {
         using namespace digestwin;
         std::cout << toText(

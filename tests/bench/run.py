@@ -11,12 +11,15 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import lstm_peer
 import numpy as np
 import pandas as pd
+import plants
 import surrogate_peer
 import three_tank_peer
 
 MEASURE = Path(__file__).with_name("measure.py")
+WEEK = ("--feed-plan", "--horizon", 7)
 STATES = ("X1_tank{}_g_L", "X2_tank{}_g_L", "S1_tank{}_mg_L", "S2_tank{}_mmol_L")
 STATE_COLUMNS = [state.format(tank) for tank in (1, 2, 3) for state in STATES]
 
@@ -117,17 +120,62 @@ class Bench:
             ),
         )
 
-    def growth(self) -> None:
-        def forecast(days: int) -> tuple:
-            columns = (
-                "--target",
-                "CH4_Prod_L_d",
-                "--feed-column",
-                "Q_in_m3_d",
-                "--feed-column",
-                "S1_in_mg_L",
+    def plant_log(self, seed: int, days: int) -> Path:
+        path = self.scratch / f"plant-{seed}-{days}.csv"
+        plants.plant(seed, days).to_csv(path)
+        return path
+
+    def forecast(self, seed: int, days: int) -> tuple:
+        log = self.plant_log(seed, days)
+        return ("forecast", log, "--target", "Biogas (m3/d)", "--gas", "biogas")
+
+    def lstm(self) -> None:
+        log, dump, epochs = self.plant_log(self.seed, 1100), self.scratch / "sequences", 20
+        figures = {}
+        for window in (3, 7, 14, 28):
+            runs = []
+            for seed in range(1, 6):
+                ours, _, _ = self.run("bench-engine", log, window, seed, epochs, dump)
+                inputs, targets = np.split(np.fromfile(dump, np.float32), [-ours["count"]])
+                inputs = inputs.reshape(-1, window, ours["width"])
+                lstm_peer.train(inputs, targets, seed, 1)  # Compiles its kernels.
+                peer = lstm_peer.train(inputs, targets, seed, epochs)
+                runs.append((*peer, ours["seconds"], ours["rmse"]))
+            figures[f"Window {window}"] = np.sum(runs, axis=0) / (1, 5, 1, 5)
+        figures["**All** (must 2x, aim 4x)"] = sum(figures.values()) / (1, 4, 1, 4)
+        table(
+            ("LSTM, 5 seeds of 20 epochs", "PyTorch", "Digestwin", "Speed", "Held-out error"),
+            *(
+                (name, f"{peer:.2f} s", f"{own:.2f} s", f"{peer / own:.1f}x", f"{e / theirs:.3f}")
+                for name, (peer, theirs, own, e) in figures.items()
+            ),
+        )
+
+    def plants(self) -> None:
+        rows = []
+        for label, *more in (
+            ("1 day, past only",),
+            ("1 day, feed plan", "--feed-plan"),
+            ("7 days, past only", "--horizon", 7),
+            ("7 days, feed plan", *WEEK),
+        ):
+            seeds = range(1000 * self.seed, 1000 * self.seed + 30)
+            runs = [self.cli(*self.forecast(seed, 300 + 20 * (seed % 30)), *more)[0] for seed in seeds]
+            ratios = [run["metrics"]["rmse"] / run["persistence"]["rmse"] for run in runs]
+            covered = [run["metrics"]["coverage_percent"] for run in runs]
+            rows.append(
+                (
+                    label,
+                    f"{np.median(ratios):.2f}",
+                    f"{max(ratios):.2f}",
+                    f"{np.median(covered):.0f} % ({min(covered):.0f} to {max(covered):.0f})",
+                )
             )
-            return ("forecast", self.simulate(days), "--gas", "methane", *columns)
+        table(("30 synthetic plants", "RMSE over persistence's", "The worst", "90 % covers"), *rows)
+
+    def growth(self) -> None:
+        def forecast(*more: object) -> Callable[[int], tuple]:
+            return lambda days: (*self.forecast(self.seed, days), *more)
 
         def simulate(name: str, *settings: str) -> Callable[[int], tuple]:
             flags = [word for setting in settings for word in ("--set", setting)]
@@ -143,7 +191,10 @@ class Bench:
                 simulate("out.h5", "K_s2=0.1", "mu_max2=5", "S1_in=100000"),
             ),
             ("`surrogate`", 10_000, lambda days: ("surrogate", "--set", f"days={days}")),
-            ("`forecast`", 1100, forecast),
+            ("`forecast`, 1 day", 1100, forecast()),
+            ("`forecast`, 7 days, feed plan", 1100, forecast(*WEEK)),
+            ("`forecast`, 30 days, feed plan", 1100, forecast("--feed-plan", "--horizon", 30)),
+            ("`forecast`, 7 days, full study", 1100, forecast(*WEEK, "--full-study")),
         ):
             runs = [self.cli(*arguments(size)) for size in (days, 10 * days)]
             rows.append((label, f"{days:,}", *(f"{s:.2f} s, {mb:.0f} MB" for _, s, mb in runs)))
@@ -199,7 +250,8 @@ class Bench:
 
     def window(self) -> None:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        found, _, _ = self.run("bench-window", self.large_log(1_000_000))
+        logs = (self.large_log(1_000_000), self.plant_log(self.seed, 1100))
+        found, _, _ = self.run("bench-window", *logs)
 
         def drag(key: str) -> str:
             return f"{found[key]['median_ms']:.1f} ms; 95 % within {found[key]['p95_ms']:.1f} ms"
@@ -219,6 +271,10 @@ class Bench:
                 f"{found['train_stall_ms']:.0f} ms",
                 "100 ms",
             ),
+            ("A 7-day forecast, from Train to its plots", f"{found['forecast_ms']:.0f} ms", ""),
+            ("Longest stall then, and in each tab", f"{found['forecast_stall_ms']:.0f} ms", "100 ms"),
+            ("From an edit of the feed plan to its forecast", f"{found['plan_ms']:.0f} ms", ""),
+            ("Cancel during a 30-day forecast", f"{found['cancel_forecast_ms']:.0f} ms", "1000 ms"),
             ("Opening a log of a million rows", f"{found['import_ms']:.0f} ms", ""),
             ("Longest stall meanwhile", f"{found['import_stall_ms']:.0f} ms", "100 ms"),
             ("Cancel during `lag`", f"{found['cancel_ms']:.0f} ms", "1000 ms"),
@@ -226,7 +282,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ("solver", "reading", "window", "growth", "surrogate")
+    parts = ("solver", "reading", "window", "growth", "lstm", "plants", "surrogate")
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("programs", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=parts, action="append")

@@ -1,4 +1,4 @@
-// Times the real window at 1366 x 768, for run.py: bench-window LARGE_LOG.csv
+// Times the real window at 1366 x 768, for run.py: bench-window LARGE_LOG.csv PLANT_LOG.csv
 #include <algorithm>
 #include <iostream>
 
@@ -6,10 +6,12 @@
 #include <QElapsedTimer>
 #include <QJsonObject>
 #include <QSlider>
+#include <QTableView>
 #include <QTimer>
 
 #include "../ui/driver.h"
 #include "studies/manifest.h"
+#include "ui/figures/figure_panel.h"
 #include "ui/theme.h"
 #include "ui/twin/twin_page.h"
 
@@ -57,7 +59,45 @@ double longestStallMs(const std::function<void()>& action) {
     return longest;
 }
 
-QJsonObject measure(const QElapsedTimer& sinceMain, const std::string& largeLog) {
+void timeForecast(Driver& driver, const std::string& log, QJsonObject& json) {
+    const auto idle = [&] { Driver::waitUntil([&] { return driver.find("Train").isEnabled(); }); };
+    driver.openLog(log);
+    driver.click("Import");
+    driver.click("Show Train");
+    driver.type("horizon", "7");
+    driver.click("The feed plan is known");
+    QElapsedTimer timer;
+    json["forecast_stall_ms"] = longestStallMs([&] {
+        timer.start();
+        driver.click("Train");
+        idle();
+        json["forecast_ms"] = millisecondsOf(timer);
+        for (const char* tab :
+             {"Leaderboard", "Folds", "Explanation", "Physics", "Networks", "Days ahead"}) {
+            driver.openTab("Results", tab);
+            QTest::qWait(100);
+        }
+    });
+    const auto forecast = [&] {
+        return driver.find<FigurePanel>("outlook").figure().series.back().y;
+    };
+    const std::vector<double> before = forecast();
+    timer.start();
+    driver.setCell(driver.find<QTableView>("Feed plan"), 0, 1, "99");
+    while (forecast() == before) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    json["plan_ms"] = millisecondsOf(timer);
+
+    driver.type("horizon", "30");
+    driver.click("Train");
+    QTest::qWait(1000);
+    timer.start();
+    driver.click("Cancel", &driver.find("Train page"));
+    idle();
+    json["cancel_forecast_ms"] = millisecondsOf(timer);
+}
+
+QJsonObject measure(const QElapsedTimer& sinceMain, const std::string& largeLog,
+                    const std::string& plantLog) {
     applyTheme(Theme::light());
     Driver driver;
     QApplication::processEvents();
@@ -81,6 +121,7 @@ QJsonObject measure(const QElapsedTimer& sinceMain, const std::string& largeLog)
     driver.click("Cancel", &driver.find("Train page"));
     idle();
     json["cancel_ms"] = millisecondsOf(timer);
+    timeForecast(driver, plantLog, json);
     driver.click("Show Data");
     json["import_stall_ms"] = longestStallMs([&] {
         timer.start();
@@ -102,5 +143,6 @@ int main(int argc, char** argv) {
     qputenv("XDG_DATA_HOME", home.path().toUtf8());
     const QApplication application(argc, argv);
     std::cout << digestwin::toText(
-        digestwin::testing::measure(sinceMain, QApplication::arguments().value(1).toStdString()));
+        digestwin::testing::measure(sinceMain, QApplication::arguments().value(1).toStdString(),
+                                    QApplication::arguments().value(2).toStdString()));
 }

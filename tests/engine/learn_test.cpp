@@ -3,7 +3,6 @@
 
 #include "learn/boosted_trees.h"
 #include "learn/lag_features.h"
-#include "learn/log_view.h"
 #include "learn/metrics.h"
 #include "learn/ridge.h"
 #include "learn/stacked.h"
@@ -180,19 +179,6 @@ private Q_SLOTS:
         for (const auto features : {baseFeatures, lagFeatures, memoryFeatures}) {
             QCOMPARE(rowOf(features(changed), 30), rowOf(features(rampSeries()), 30));
         }
-    }
-
-    void aViewEndsAtItsOrigin() {
-        DailyLog log{.target = {"gas", "", {1, 2, kMissing, 4, 5}},
-                     .feeds = {{"feed", "", {1, 2, 3, 4, 5}}}};
-        const LogView view(log, 2);
-        QCOMPARE(view.target().latest(), 2.0);
-        QCOMPARE(view.target().mean(4, 5), 1.5);
-        QVERIFY(std::isnan(view.rewoundTo(4).target()[3]));
-        QVERIFY(std::isnan(view.feeds().front()[3]));
-        log.feedPlanKnown = true;
-        QCOMPARE(view.feeds().front()[3], 4.0);
-        QVERIFY(std::isnan(view.feeds().front()[4]) && std::isnan(view.target()[3]));
     }
 };
 

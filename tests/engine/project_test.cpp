@@ -4,12 +4,15 @@
 
 #include "core/files.h"
 #include "core/random.h"
-#include "learn/forecaster.h"
 #include "learn/regressor.h"
 #include "store/hdf5.h"
-#include "studies/forecast.h"
+#include "studies/explanation_figures.h"
+#include "studies/forecast/fitted_forecast.h"
+#include "studies/forecast/forecast.h"
+#include "studies/manifest.h"
 #include "studies/project/rerun.h"
 #include "studies/scenario_io.h"
+#include "studies/training_figures.h"
 #include "support/support.h"
 
 namespace digestwin::testing {
@@ -63,24 +66,32 @@ private Q_SLOTS:
         QCOMPARE(*log.source->bytes(), *project.logs[0]->source->bytes());
         QVERIFY(opened.run(1).table() == project.run(1).table());
         const TrainingResult restored = opened.run(2).trainingResult();
-        QCOMPARE(toJson(restored), toJson(trained));
+        QCOMPARE(toText(toJson(restored)), toText(toJson(trained)));
         QVERIFY(restored.predicted == trained.predicted &&
                 restored.losses.size() == trained.losses.size());
     }
 
-    void aStoredForecasterPredictsAsItDid() {
+    void aProjectOfVersion010OpensWhole() {
         const Scratch scratch;
-        for (const std::string& model : forecastModels()) {
-            const ForecastOptions options = forecastWith(model);
-            const TrainingResult trained = trainForecast(options);
-            updateProject(scratch.path("p.dtw"),
-                          [&](Project& project) { project.add(recordOf(trained)); });
-            std::vector<std::string> notes;
-            const DailyLog log = dailyLogOf(options, notes);
-            const auto forecaster =
-                loadForecaster(openProject(scratch.path("p.dtw")).runs.back().model());
-            QVERIFY(forecaster->forecast(LogView(log, 198)) == trained.predicted.back());
+        const std::string path =
+            scratch.write("old.dtw", readFile(fixture("projects/format-1.dtw")));
+        updateProject(path, [](Project& project) {
+            project.add(recordOf(trainForecast(forecastWith("linear"))));
+        });
+        const Project project = openProject(path);
+        QCOMPARE(project.logs.at(0)->table.days.size(), 500U);
+        for (const int number : {1, 2}) {
+            const TrainingResult result = project.run(number).trainingResult();
+            QCOMPARE(result.scoreOf(result.model).test.rmse,
+                     project.run(number).summary().value("metrics")["rmse"].toDouble());
+            QCOMPARE(figuresOf(result).size(), 6U);
+            QCOMPARE(beeswarmFigure(result).series.front().name, "Missing");
         }
+        QCOMPARE(project.run(1).model().kind, "change");
+        VERIFY_REFUSED(FittedForecast(project.run(1).trainingResult()), "Run it again");
+        VERIFY_CONTAINS(toQString(rerun(project.run(1), requestOf(project.run(1))).verdict),
+                        "made by Digestwin 0.1.0");
+        QVERIFY(rerun(project.run(2), requestOf(project.run(2))).same);
     }
 
     void aStoredSurrogatePredictsAsItDidOrSaysSo() {

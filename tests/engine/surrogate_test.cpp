@@ -92,6 +92,32 @@ private Q_SLOTS:
         for (const Figure& figure : figuresOf(result)) QVERIFY(figure.synthetic);
     }
 
+    void noiseAndFreeRunningCostWhatTheyShould() {
+        SurrogateOptions options;
+        options.recipe.settings.set("days", 3000);
+        const TrainingResult result = trainSurrogate(options);
+        const double exact = result.scoreOf("auto").test.rmse;
+        const Sheet& noise = *result.sheet("noise");
+        VERIFY_NEAR(noise.numbers("rmse").front() / exact, 1.0, 1e-3);
+        QVERIFY(std::ranges::is_sorted(noise.numbers("rmse")) &&
+                noise.numbers("rmse").back() > 10 * exact);
+        // Independent errors add in squares.
+        const double expected =
+            std::hypot(result.scoreOf(kPersistence).test.rmse, 0.2 * meanOf(result.observed));
+        VERIFY_NEAR(noise.numbers("persistence_rmse").back() / expected, 1.0, 0.1);
+
+        const std::vector<double> free = result.sheet("free-run")->numbers("rmse");
+        QCOMPARE(free.size(), 30U);
+        VERIFY_NEAR(free.front() / exact, 1.0, 0.4);
+        QVERIFY(free.back() > 1.5 * free.front());
+
+        // The base recipe reads no methane.
+        options.recipe = recipeNamed("base");
+        options.recipe.settings.set("days", 600);
+        const std::vector<double> deaf = trainSurrogate(options).sheet("noise")->numbers("rmse");
+        QCOMPARE(deaf.back(), deaf.front());
+    }
+
     void dataWithNothingToLearnAreRefused() {
         SurrogateOptions options = shortRun();
         Scenario scenario = presetNamed(kOpeningPreset);

@@ -17,19 +17,8 @@
 namespace digestwin::testing {
 namespace {
 
-/// Clicks the cell, and chooses the text from its list or types it.
 void setCell(const Driver& driver, const QString& table, int row, int column, const QString& text) {
-    auto& view = driver.find<QTableView>(table);
-    const QModelIndex index = view.model()->index(row, column);
-    view.scrollTo(index);
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(index).center());
-    QWidget* editor = view.indexWidget(index);
-    if (qobject_cast<QComboBox*>(editor) != nullptr) {
-        driver.choose("Cell choice", text);
-    } else if (editor != nullptr) {
-        QTest::keyClicks(editor, text);
-        QTest::keyClick(editor, Qt::Key_Return);
-    }
+    driver.setCell(driver.find<QTableView>(table), row, column, text);
     QTest::qWait(5);
     driver.waitForDraft();
 }

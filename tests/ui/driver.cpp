@@ -9,6 +9,8 @@
 #include <QMessageBox>
 #include <QSlider>
 #include <QStyleOptionSlider>
+#include <QTabBar>
+#include <QTabWidget>
 
 #include "ui/data/data_page.h"
 #include "ui/twin/twin_page.h"
@@ -74,6 +76,17 @@ void Driver::answer(const QString& button) const {
     QTest::qWait(1);
 }
 
+void Driver::openTab(const QString& tabs, const QString& title) const {
+    QTabBar& bar = *find<QTabWidget>(tabs).tabBar();
+    for (int tab = 0; tab < bar.count(); ++tab) {
+        if (!bar.isTabVisible(tab) || !bar.tabText(tab).startsWith(title)) continue;
+        QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.tabRect(tab).center());
+        QApplication::processEvents();
+        return;
+    }
+    throw std::runtime_error("No tab " + title.toStdString());
+}
+
 void Driver::openLog(const std::string& path) const {
     click("Show Data");
     click("Open…");
@@ -96,6 +109,20 @@ void Driver::clickRow(QAbstractItemView& view, int row) {
     const QRect cell = view.visualRect(index);
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
                       QPoint(cell.left() + 9, cell.center().y()));
+}
+
+void Driver::setCell(QAbstractItemView& view, int row, int column, const QString& text) const {
+    const QModelIndex index = view.model()->index(row, column);
+    view.scrollTo(index);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(index).center());
+    QWidget* editor = view.indexWidget(index);
+    if (qobject_cast<QComboBox*>(editor) != nullptr) {
+        choose("Cell choice", text);
+    } else if (editor != nullptr) {
+        QTest::keyClicks(editor, text);
+        QTest::keyClick(editor, Qt::Key_Return);
+    }
+    QApplication::processEvents();
 }
 
 QString Driver::rowText(const QAbstractItemView& view, int row) {

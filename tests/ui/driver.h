@@ -37,7 +37,12 @@ public:
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = Qt::ControlModifier);
     void type(const QString& field, const QString& text, const QWidget* within = nullptr) const;
     void choose(const QString& choice, const QString& item) const;
+
+    /// Clicks the cell, and chooses the text from its list or types it, if it can be edited.
+    void setCell(QAbstractItemView& view, int row, int column, const QString& text) const;
+
     void answer(const QString& button) const;
+    void openTab(const QString& tabs, const QString& title) const;
 
     /// Opens a file on the Data page, and waits until it has been read.
     void openLog(const std::string& path) const;
@@ -47,6 +52,7 @@ public:
     [[nodiscard]] QString textOf(const QString& label) const;
 
     static void clickRow(QAbstractItemView& view, int row);
+
     static QString rowText(const QAbstractItemView& view, int row);
     static void waitUntil(const std::function<bool()>& condition);
 

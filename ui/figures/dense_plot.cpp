@@ -1,56 +1,15 @@
-// The only file that sees QCustomPlot, whose header is slow to compile.
 #include <functional>
 
 #include <qcustomplot.h>
 
 #include "core/qt_text.h"
-#include "core/text.h"
 #include "ui/figures/figure_view.h"
 #include "ui/figures/plot_notes.h"
+#include "ui/figures/plot_parts.h"
 #include "ui/figures/plot_ranges.h"
 
 namespace digestwin {
 namespace {
-
-/// Round numbers, or round dates.
-class Ticker final : public QCPAxisTickerDateTime {
-public:
-    Ticker(const QCPAxis& axis, bool dates, QString suffix)
-        : axis_(axis), dates_(dates), suffix_(std::move(suffix)) {
-        setDateTimeSpec(Qt::UTC);
-    }
-
-    void generate(const QCPRange& range, const QLocale& locale, QChar format, int precision,
-                  QVector<double>& ticks, QVector<double>* /*subTicks*/,
-                  QVector<QString>* labels) override {
-        // The viewport, as the axes are laid out only after their ticks are known.
-        const QSize room = axis_.parentPlot()->viewport().size() - QSize(60, 30);
-        const int wanted = axis_.orientation() == Qt::Vertical ? room.height() / 35
-                                                               : room.width() / (dates_ ? 100 : 70);
-        setTickCount(std::clamp(wanted, 3, 6));
-        if (!dates_) {
-            QCPAxisTicker numbers;
-            numbers.setTickCount(tickCount());
-            numbers.generate(range, locale, format, precision, ticks, nullptr, nullptr);
-            if (labels == nullptr) return;
-            labels->clear();
-            for (const double tick : ticks)
-                labels->append(toQString(formatNumber(tick, 6)) + suffix_);
-            return;
-        }
-        constexpr double kSecondsPerDay = 86400;
-        setDateTimeFormat(range.size() > 150 ? "MMM yyyy" : "d MMM yy");
-
-        QCPAxisTickerDateTime::generate(range * kSecondsPerDay, QLocale::c(), format, precision,
-                                        ticks, nullptr, labels);
-        for (double& tick : ticks) tick /= kSecondsPerDay;
-    }
-
-private:
-    const QCPAxis& axis_;
-    bool dates_;
-    QString suffix_;
-};
 
 /// Lets a function paint on one of the plot's layers.
 class Painted final : public QCPLayerable {
@@ -119,9 +78,12 @@ public:
         plot_->clearPlottables();
         for (const bool reference : {true, false}) {
             for (const Series& series : figure_->series) {
-                if (series.reference == reference) add(series);
+                if (series.reference != reference) continue;
+                QCPAbstractPlottable& drawn = addSeries(*plot_, series, theme);
+                if (series.name.empty()) drawn.removeFromLegend();
             }
         }
+        if (figure_->heatMap) addHeatMap(*plot_, *figure_->heatMap, colourScale(), theme);
         if (title_ != nullptr) {
             title_->setText(titleOf(*figure_));
             caption_->setText(captionOf(*figure_));
@@ -182,14 +144,14 @@ private:
 
     void style(QCPAxis& axis, const Axis& description, const QString& suffix) const {
         const int pixels = dress_ == Dress::Printed ? 12 : 11;
-        axis.setTicker(QSharedPointer<Ticker>::create(axis, description.dates, suffix));
+        axis.setTicker(tickerFor(axis, description, suffix));
         axis.setLabel(dress_ == Dress::Bare || description.dates ? QString()
                                                                  : titleOf(description));
         axis.setLabelFont(figureFont(pixels));
         axis.setLabelColor(theme_->text);
         axis.setLabelPadding(3);
         axis.setTickLabelFont(figureFont(pixels - 1));
-        axis.setTickLabelColor(theme_->faintText);
+        axis.setTickLabelColor(description.names.empty() ? theme_->faintText : theme_->text);
         axis.setTickLabelPadding(3);
         axis.setNumberFormat("g");
         axis.setSubTicks(false);
@@ -200,34 +162,19 @@ private:
         axis.grid()->setZeroLinePen(Qt::NoPen);
     }
 
-    void add(const Series& series) {
-        const QColor colour =
-            withAlpha(theme_->ofSeries(series.colour), series.reference ? 80 : 255);
-        if (series.mark == Mark::Bars) {
-            auto* bars = new QCPBars(plot_->xAxis, plot_->yAxis);
-            bars->setData({series.x.begin(), series.x.end()}, {series.y.begin(), series.y.end()},
-                          true);
-            bars->setWidth(series.x.size() > 1 ? 0.9 * (series.x[1] - series.x[0]) : 1);
-            bars->setPen(Qt::NoPen);
-            bars->setBrush(colour);
-            return;
+    QCPColorScale& colourScale() {
+        if (scale_ == nullptr) {
+            scale_ = new QCPColorScale(plot_);
+            scale_->setBarWidth(9);
+            scale_->setRangeDrag(false);
+            scale_->setRangeZoom(false);
+            plot_->plotLayout()->addElement(title_ == nullptr ? 0 : 2, 1, scale_);
+            auto* margins = new QCPMarginGroup(plot_);
+            plot_->axisRect()->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
+            scale_->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
         }
-        QVector<QCPGraphData> points(std::ssize(series.x));
-        std::ranges::transform(series.x, series.y, points.begin(),
-                               [](double x, double y) { return QCPGraphData(x, y); });
-        QCPGraph* graph = plot_->addGraph();
-        graph->setName(toQString(series.name));
-        graph->data()->set(points, series.mark == Mark::Line);
-        if (series.mark == Mark::Line && points.size() > 1) {
-            graph->setPen(QPen(colour, 1));
-            return;
-        }
-        graph->setLineStyle(QCPGraph::lsNone);
-        graph->setPen(Qt::NoPen);
-        const bool crowded = points.size() > 500;
-        graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(Qt::NoPen),
-                                               withAlpha(colour, crowded ? 110 : 170),
-                                               crowded ? 3 : 4.5));
+        style(*scale_->axis(), {}, {});
+        return *scale_;
     }
 
     void fitAxes() {
@@ -257,6 +204,7 @@ private:
     QCustomPlot* plot_;
     QCPTextElement* title_ = nullptr;
     QCPTextElement* caption_ = nullptr;
+    QCPColorScale* scale_ = nullptr;
     std::shared_ptr<const Figure> figure_ = std::make_shared<Figure>();
     const Theme* theme_ = &Theme::current();
     std::optional<Span> zoom_;

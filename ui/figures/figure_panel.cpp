@@ -55,8 +55,10 @@ void FigurePanel::setFigure(Figure figure) {
     }
     view_->draw(figure_, Theme::current());
     if (title_ != nullptr) title_->setText(toQString(figure_->title));
-    readout_->setVisible(figure_->series.empty() ||
-                         std::ranges::count(figure_->series, Mark::Line, &Series::mark) > 0);
+    readout_->setVisible((figure_->series.empty() && !figure_->heatMap) ||
+                         std::ranges::any_of(figure_->series, [&](const Series& series) {
+                             return inLegend(*figure_, series);
+                         }));
     updateReadout();
 }
 

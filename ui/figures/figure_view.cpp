@@ -1,7 +1,7 @@
 #include "ui/figures/figure_view.h"
 
 #include "core/qt_text.h"
-#include "core/text.h"
+#include "core/sheet.h"
 
 namespace digestwin {
 
@@ -10,12 +10,16 @@ std::unique_ptr<FigureView> FigureView::suitedTo(const Figure& figure, Dress dre
 }
 
 QString titleOf(const Axis& axis) {
-    return toQString(axis.unit.empty() ? axis.label
-                                       : axis.label + " (" + typesetUnit(axis.unit) + ")");
+    return toQString(withUnit(axis.label, axis.unit));
 }
 
 QString titleOf(const Figure& figure) {
     return toQString(figure.title) + (figure.synthetic ? " (synthetic data)" : "");
+}
+
+bool inLegend(const Figure& figure, const Series& series) {
+    return !series.reference &&
+           (series.mark == Mark::Line || (figure.series.size() > 1 && !series.name.empty()));
 }
 
 QString captionOf(const Figure& figure) {

@@ -60,7 +60,11 @@ QString titleOf(const Axis& axis);
 /// With a word on synthetic data, which must go wherever the figure goes.
 QString titleOf(const Figure& figure);
 
+/// A line is, and so is a named series that has others beside it.
+bool inLegend(const Figure& figure, const Series& series);
+
 inline constexpr int kCaptionPixels = 10;
+inline constexpr int kAreaAlpha = 60;
 
 /// Cut to the width of a printed figure.
 QString captionOf(const Figure& figure);

@@ -62,7 +62,8 @@ void PlotNotes::paintGuides(QPainter& painter) const {
         } else {
             const QLineF line = vertical(guide.value);
             painter.drawLine(line);
-            write(label, line.p1() + QPointF(3, 0));
+            const double width = painter.fontMetrics().horizontalAdvance(label) + 3;
+            write(label, line.p1() + QPointF(line.x1() + width < area.right() ? 3 : -width, 0));
         }
     }
     for (const auto& [box, label] : labels) {

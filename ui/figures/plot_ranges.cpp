@@ -37,17 +37,20 @@ bool isParity(const Figure& figure) {
 }
 
 Span wholeXSpan(const Figure& figure) {
+    if (const auto& map = figure.heatMap)
+        return {map->firstX - 0.5, map->firstX + map->columns() - 0.5};
     Extent extent;
     double margin = 0;
     for (const Series& series : figure.series) {
         if (series.x.empty()) continue;
-        if (series.mark == Mark::Line) {
+        if (series.mark == Mark::Line || series.mark == Mark::Area) {
             extent.add(series.x.front());
             extent.add(series.x.back());
             continue;
         }
         margin = series.mark == Mark::Bars ? 1.0 / static_cast<double>(series.x.size()) : 0.03;
         for (const double x : series.x) extent.add(x);
+        for (const double x : series.from) extent.add(x);
         if (!isParity(figure)) continue;
         for (const double y : series.y) extent.add(y);
     }
@@ -56,11 +59,17 @@ Span wholeXSpan(const Figure& figure) {
 
 Span ySpanWithin(const Figure& figure, Span x, bool fromZero) {
     if (isParity(figure)) return x;
+    if (figure.heatMap) return {0.5, figure.heatMap->rows + 0.5};
+    // The room above the names is for the labels of guides.
+    if (const auto count = static_cast<double>(figure.y.names.size()); count > 0)
+        return {-0.6, count + (figure.guides.size() > 1 ? 0.6 : -0.4)};
     Extent extent;
 
     for (const Series& series : figure.series) {
         for (std::size_t i = 0; i < series.x.size(); ++i) {
-            if (series.x[i] >= x.from && series.x[i] <= x.to) extent.add(series.y[i]);
+            if (series.x[i] < x.from || series.x[i] > x.to) continue;
+            extent.add(series.y[i]);
+            if (!series.from.empty()) extent.add(series.from[i]);
         }
     }
     // The first level shows how much room there is before it is reached.

@@ -32,13 +32,16 @@ Readout::Readout() {
 void Readout::present(const Figure& figure, std::optional<double> x) {
     entries_.clear();
     position_.clear();
+    bool valued = false;
     for (const Series& series : figure.series) {
-        if (series.mark != Mark::Line || series.reference) continue;
+        if (!inLegend(figure, series)) continue;
+        const bool line = series.mark == Mark::Line;
+        valued |= line;
         entries_.push_back(
-            {series.colour, toQString(series.name),
-             x ? toQString(formatNumber(valueAt(series, std::round(*x)), 3)) : QString()});
+            {series.colour, series.mark == Mark::Area, toQString(series.name),
+             x && line ? toQString(formatNumber(valueAt(series, std::round(*x)), 3)) : QString()});
     }
-    if (x && !entries_.empty()) {
+    if (x && valued) {
         position_ = toQString(figure.x.dates ? formatDay(qRound(*x), Calendar::Dates)
                                              : formatQuantity(std::round(*x), figure.x.unit));
     }
@@ -75,8 +78,10 @@ void Readout::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(theme.text);
     int left = 0;
     for (int i = 0; i < texts.size(); ++i) {
-        painter.fillRect(left, height() / 2 - 1, kSwatch - 3, 3,
-                         theme.ofSeries(entries_[i].colour));
+        const int thickness = entries_[i].area ? 9 : 3;
+        painter.fillRect(
+            left, (height() - thickness) / 2, kSwatch - 3, thickness,
+            withAlpha(theme.ofSeries(entries_[i].colour), entries_[i].area ? kAreaAlpha : 255));
         painter.drawText(rect().adjusted(left + kSwatch, 0, 0, 0), Qt::AlignVCenter, texts[i]);
         left += kSwatch + widthOf(texts[i]) + kGap;
     }

@@ -4,7 +4,7 @@
 
 namespace digestwin {
 
-/// The legend of a figure's lines, in one row, with their values at the cursor.
+/// The legend of a figure, in one row, with its lines' values at the cursor.
 class Readout : public QWidget {
 public:
     Readout();
@@ -17,6 +17,7 @@ protected:
 private:
     struct Entry {
         int colour = 0;
+        bool area = false;
         QString name;
         QString value;
     };

@@ -9,7 +9,8 @@
 
 #include "core/error.h"
 #include "core/qt_text.h"
-#include "studies/forecast.h"
+#include "studies/forecast/forecast.h"
+#include "ui/train/feed_facts_table.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/parameter_panel.h"
 
@@ -29,6 +30,32 @@ void fillCheckList(QListWidget& list, const QStringList& names) {
     list.clear();
     list.addItems(names);
     for (int row = 0; row < list.count(); ++row) list.item(row)->setCheckState(Qt::Unchecked);
+}
+
+void check(QListWidget& list, const std::vector<std::string>& names) {
+    for (int row = 0; row < list.count(); ++row) {
+        const bool named = std::ranges::count(names, list.item(row)->text().toStdString()) > 0;
+        list.item(row)->setCheckState(named ? Qt::Checked : Qt::Unchecked);
+    }
+    for (int row = list.count() - 1; row >= 0; --row) {
+        if (list.item(row)->checkState() == Qt::Checked)
+            list.scrollToItem(list.item(row), QListWidget::PositionAtTop);
+    }
+}
+
+QCheckBox* makeSwitch(const QString& name, const QString& help) {
+    auto* box = new QCheckBox(name);
+    setName(*box, name);
+    box->setToolTip(help);
+    return box;
+}
+
+/// The horizon, which is the first parameter, stands at the top of the form, and the rest below.
+SettingsPanel* makeSettings(bool horizon) {
+    const ParameterTable& all = forecastParameters();
+    static const ParameterTable kHorizon(all.begin(), all.begin() + 1);
+    static const ParameterTable kRest(all.begin() + 1, all.end());
+    return new SettingsPanel(ParameterSet(horizon ? kHorizon : kRest));
 }
 
 std::vector<std::string> checkedIn(const QListWidget& list) {
@@ -51,49 +78,71 @@ LogForm::LogForm()
     : target_(makeChoice(tr("Target"))),
       gas_(makeChoice(tr("Gas kind"), {tr("Methane"), tr("Total biogas")})),
       unit_(new QLineEdit),
-      feeds_(makeCheckList(tr("Feed columns"), 5)),
+      feeds_(makeCheckList(tr("Feed columns"), 3)),
       inputs_(makeCheckList(tr("Other inputs"), 3)),
-      feedPlan_(new QCheckBox(tr("The feed plan is known"))),
+      feedPlan_(makeSwitch(tr("The feed plan is known"),
+                           tr("Let the forecast use the feed up to the day that it is for"))),
+      pool_(
+          makeSwitch(tr("Learn from all reactors"),
+                     tr("Also train on the other reactors' days, with the reactor as a feature"))),
+      fullStudy_(makeSwitch(
+          tr("Full study"),
+          tr("Also compare the LSTM's windows and the physics terms, over several seeds"))),
+      feedFacts_(new FeedFactsTable),
       digesterLayout_(new QVBoxLayout),
       testFrom_(new QLineEdit),
       model_(makeChoice(tr("Model"), {tr("Best on validation")})),
-      settings_(new SettingsPanel(ParameterSet(forecastParameters()))) {
+      baseline_(makeChoice(tr("Baseline"))),
+      horizon_(makeSettings(true)),
+      settings_(makeSettings(false)) {
     target_->setPlaceholderText(tr("Choose a column"));
     gas_->setPlaceholderText(tr("Choose"));
     setName(*unit_, tr("Unit"));
     unit_->setPlaceholderText(tr("not stated"));
-    setName(*feedPlan_, feedPlan_->text());
-    feedPlan_->setToolTip(tr("Let the forecast use the feed up to the day that it is for"));
+
     setName(*testFrom_, tr("Test from"));
-    for (const std::string& model : forecastModels())
+    for (const std::string& model : forecastModels()) {
         model_->addItem(toQString(model), toQString(model));
+        if (model != kPhysicsResidual) baseline_->addItem(toQString(model));
+    }
+    baseline_->setCurrentText(toQString(ForecastOptions().baseline));
+    baseline_->setToolTip(tr("The model that the physics-guided network corrects"));
     QPushButton* add = makeButton(tr("Add a digester"));
 
     QFormLayout* form = makeForm(this);
     form->addRow(tr("Target"), target_);
     form->addRow(tr("Gas kind"), gas_);
     form->addRow(tr("Unit"), unit_);
+    form->addRow(horizon_);
+    form->addRow(feedPlan_);
     form->addRow(tr("Feed"), feeds_);
-    form->addRow({}, feedPlan_);
     form->addRow(tr("Other inputs"), inputs_);
     form->addRow(tr("Test from"), testFrom_);
     form->addRow(tr("Model"), model_);
+    form->addRow(fullStudy_);
+    form->addRow(pool_);
+    form->addRow(tr("Baseline"), baseline_);
     form->addRow(makeLabel(tr("Each digester's VFA and alkalinity"), "section"));
     form->addRow(digesterLayout_);
     form->addRow(add);
+    form->addRow(makeLabel(tr("Each feed's yield and assumed VS"), "section"));
+    form->addRow(feedFacts_);
     form->addRow(settings_);
 
     connect(target_, &QComboBox::currentIndexChanged, this, &LogForm::followTarget);
     connect(add, &QPushButton::clicked, this, [this] { addDigester({}); });
-    for (const QComboBox* choice : {target_, gas_, model_}) {
+    for (const QComboBox* choice : {target_, gas_, model_, baseline_}) {
         connect(choice, &QComboBox::currentIndexChanged, this, &LogForm::changed);
     }
     for (const QLineEdit* field : {unit_, testFrom_})
         connect(field, &QLineEdit::textEdited, this, &LogForm::changed);
     for (const QListWidget* list : {feeds_, inputs_})
         connect(list, &QListWidget::itemChanged, this, &LogForm::changed);
-    connect(feedPlan_, &QCheckBox::toggled, this, &LogForm::changed);
-    connect(settings_, &SettingsPanel::changed, this, &LogForm::changed);
+    for (const QCheckBox* box : {feedPlan_, pool_, fullStudy_})
+        connect(box, &QCheckBox::toggled, this, &LogForm::changed);
+    for (const SettingsPanel* panel : {horizon_, settings_})
+        connect(panel, &SettingsPanel::changed, this, &LogForm::changed);
+    connect(feedFacts_, &EditTable::edited, this, &LogForm::changed);
 }
 
 void LogForm::setLog(std::shared_ptr<const InputFile> log) {
@@ -132,10 +181,10 @@ void LogForm::followTarget() {
     gas_->setCurrentIndex(gas ? static_cast<int>(*gas) : -1);
     const std::vector<std::string> feeds =
         target < 0 ? std::vector<std::string>() : feedsFor(*log_, target);
-    for (int row = 0; row < feeds_->count(); ++row) {
-        const bool feeding = std::ranges::count(feeds, feeds_->item(row)->text().toStdString()) > 0;
-        feeds_->item(row)->setCheckState(feeding ? Qt::Checked : Qt::Unchecked);
-    }
+    check(*feeds_, feeds);
+    check(*inputs_, target < 0 ? std::vector<std::string>() : inputsFor(*log_, target));
+    feedFacts_->setFeeds(feeds);
+    pool_->setEnabled(target >= 0 && !log_->meanings.at(target).reactor.empty());
     showUnit();
 }
 
@@ -176,10 +225,17 @@ ForecastOptions LogForm::options() const {
         .unit = unit_->text().trimmed().toStdString(),
         .feeds = checkedIn(*feeds_),
         .inputs = checkedIn(*inputs_),
+        .feedFacts = feedFacts_->facts(),
         .feedPlanKnown = feedPlan_->isChecked(),
+        .poolReactors = pool_->isEnabled() && pool_->isChecked(),
+        .fullStudy = fullStudy_->isChecked(),
         .testFrom = testFrom_->text().trimmed().toStdString(),
         .model = model_->currentData().toString().toStdString(),
-        .settings = settings_->values()};
+        .baseline = baseline_->currentText().toStdString()};
+    for (const SettingsPanel* panel : {horizon_, settings_}) {
+        for (const Parameter& parameter : panel->values().table())
+            options.settings.set(parameter.key, panel->values()[parameter.key]);
+    }
     chosenIn(*gas_, "the gas kind: whether the target is methane or total biogas");
     options.gas = static_cast<GasKind>(gas_->currentIndex());
     for (const DigesterRow& row : digesters_) {

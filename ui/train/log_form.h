@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "studies/forecast_options.h"
+#include "studies/forecast/options.h"
 
 class QCheckBox;
 class QComboBox;
@@ -12,6 +12,7 @@ class QVBoxLayout;
 
 namespace digestwin {
 
+class FeedFactsTable;
 class SettingsPanel;
 
 /// The roles of a plant log's columns, and the settings of its forecast.
@@ -21,7 +22,8 @@ class LogForm : public QWidget {
 public:
     LogForm();
 
-    /// Takes the target, its gas kind, the feeds and the digesters from the columns' roles.
+    /// Takes the target, its gas kind, the feeds, the inputs and the digesters from the columns'
+    /// roles.
     void setLog(std::shared_ptr<const InputFile> log);
 
     /// Throws InputError if a choice is still to be made.
@@ -49,10 +51,15 @@ private:
     QListWidget* feeds_;
     QListWidget* inputs_;
     QCheckBox* feedPlan_;
+    QCheckBox* pool_;
+    QCheckBox* fullStudy_;
+    FeedFactsTable* feedFacts_;
     QVBoxLayout* digesterLayout_;
     std::vector<DigesterRow> digesters_;
     QLineEdit* testFrom_;
     QComboBox* model_;
+    QComboBox* baseline_;
+    SettingsPanel* horizon_;
     SettingsPanel* settings_;
 };
 

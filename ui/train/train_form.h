@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-#include "studies/forecast_options.h"
+#include "studies/forecast/options.h"
 #include "studies/surrogate.h"
 #include "ui/document/document.h"
 

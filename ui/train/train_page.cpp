@@ -5,10 +5,10 @@
 #include <QVBoxLayout>
 
 #include "core/qt_text.h"
-#include "studies/forecast.h"
+#include "studies/forecast/forecast.h"
 #include "studies/training_figures.h"
 #include "ui/figures/figure_panel.h"
-#include "ui/train/result_view.h"
+#include "ui/train/results/result_view.h"
 #include "ui/widgets/controls.h"
 
 namespace digestwin {
@@ -24,7 +24,7 @@ TrainPage::TrainPage(Document& document)
       views_(new QStackedWidget),
 
       lossView_(new FigurePanel("Live loss", Dress::Labelled)),
-      resultView_(new ResultView) {
+      resultView_(new ResultView(document)) {
     setObjectName("Train page");
     QPushButton* first = makeButton(tr("Train a model"), "primary");
     emptyView_ = makeEmptyView(

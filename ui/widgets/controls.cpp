@@ -118,6 +118,16 @@ void styleTable(QTableView& table) {
     table.horizontalHeader()->setStretchLastSection(true);
 }
 
+void fitColumns(QTableView& table) {
+    QHeaderView& header = *table.horizontalHeader();
+    table.resizeColumnsToContents();
+    for (int column = 0; column + 1 < header.count(); ++column) {
+        table.setColumnWidth(
+            column, std::max(header.sectionSizeHint(column),
+                             static_cast<QAbstractItemView&>(table).sizeHintForColumn(column) + 9));
+    }
+}
+
 QFormLayout* makeForm(QWidget* parent) {
     auto* form = new QFormLayout(parent);
     form->setContentsMargins({});

@@ -71,6 +71,9 @@ QPlainTextEdit* makeTextPage(const QString& name);
 /// The look that all tables share.
 void styleTable(QTableView& table);
 
+/// Makes each column as wide as its heading and its cells, with air between them.
+void fitColumns(QTableView& table);
+
 /// A form without margins, whose fields grow.
 QFormLayout* makeForm(QWidget* parent = nullptr);
 

@@ -15,12 +15,12 @@ namespace {
 
 using Facts = std::map<std::string, std::string>;
 
-std::string textOf(const QJsonValue& json) {
+std::string wordsOf(const QJsonValue& json) {
     if (json.isDouble()) return formatNumber(json.toDouble(), 6);
     if (json.isBool()) return json.toBool() ? "yes" : "no";
     std::vector<std::string> parts;
-    for (const QJsonValue part : json.toArray()) parts.push_back(textOf(part));
-    for (const QJsonValue part : json.toObject()) parts.push_back(textOf(part));
+    for (const QJsonValue part : json.toArray()) parts.push_back(wordsOf(part));
+    for (const QJsonValue part : json.toObject()) parts.push_back(wordsOf(part));
     return json.isString() ? json.toString().toStdString() : joined(parts);
 }
 
@@ -46,12 +46,12 @@ Facts settingsOf(const RunRecord& run) {
          {manifest["options"].toObject(), manifest["options"]["settings"].toObject()}) {
         for (auto option = options.begin(); option != options.end(); ++option) {
             if (option.key() != "settings" && option.key() != "features")
-                facts.emplace(option.key().toStdString(), textOf(*option));
+                facts.emplace(option.key().toStdString(), wordsOf(*option));
         }
     }
     if (run.source) {
         facts["data"] = run.source->hash().substr(0, 8);
-        facts["mapping"] = sha256(textOf(manifest["data"]["mapping_toml"])).substr(0, 8);
+        facts["mapping"] = sha256(wordsOf(manifest["data"]["mapping_toml"])).substr(0, 8);
     }
     return facts;
 }
@@ -62,7 +62,7 @@ Facts resultsOf(const RunRecord& run) {
     const auto add = [&](const char* name, const QJsonValue& value, const std::string& unit = {}) {
         if (value.isDouble()) facts[name] = formatQuantity(value.toDouble(), unit, 5);
     };
-    const std::string unit = textOf(json["unit"]);
+    const std::string unit = wordsOf(json["unit"]);
     add("Mean methane", json["mean_methane_NL_d"], "NL/d");
     add("Test days", json["test_days"]);
     add("Test R²", json["metrics"]["r2"]);
@@ -70,7 +70,7 @@ Facts resultsOf(const RunRecord& run) {
     add("Test RMSE of persistence", json["persistence"]["rmse"], unit);
     add("Test MAE", json["metrics"]["mae"], unit);
     add("Warnings", json["warnings"].toArray().size());
-    if (json.contains("model")) facts["Model"] = textOf(json["model"]);
+    if (json.contains("model")) facts["Model"] = wordsOf(json["model"]);
     return facts;
 }
 
@@ -110,7 +110,7 @@ Figure comparisonFigure(std::span<const RunRecord> runs) {
         const Column* predicted = table.find("predicted");
         const Column* column = predicted != nullptr ? predicted : table.find(kMethaneColumn);
         if (column == nullptr) continue;
-        const Axis y{predicted != nullptr ? textOf(run.summary()["target"]) : "Methane",
+        const Axis y{predicted != nullptr ? wordsOf(run.summary()["target"]) : "Methane",
                      column->unit};
         const Axis x = Axis::time(table.calendar);
         if (figure.series.empty()) {

@@ -5,24 +5,13 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "data/mapping_file.h"
 #include "process/scenario_file.h"
-#include "studies/forecast.h"
+#include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
 #include "studies/scenario_io.h"
 
 namespace digestwin {
 namespace {
-
-std::string textOf(const QJsonValue& json) {
-    return json.toString().toStdString();
-}
-
-void requireUnchanged(const std::string& path, const std::string& now, const QJsonValue& then) {
-    if (now == textOf(then)) return;
-    throw InputError("{} has changed since the run: its SHA-256 was {}.", inQuotes(path),
-                     textOf(then));
-}
 
 Scenario scenarioIn(const QJsonValue& data, const RunRecord* stored) {
     if (auto scenario = stored != nullptr ? stored->scenario() : std::nullopt) return *scenario;
@@ -36,15 +25,7 @@ Scenario scenarioIn(const QJsonValue& data, const RunRecord* stored) {
 }
 
 InputFile logIn(const QJsonValue& data, const RunRecord* stored) {
-    const auto source =
-        stored != nullptr && stored->source ? stored->source : Source::ofFile(textOf(data["file"]));
-    requireUnchanged(source->path(), source->hash(), data["sha256"]);
-    return finishImport(beginImport(
-        source, mappingFromToml(textOf(data["mapping_toml"]), "the manifest's mapping")));
-}
-
-Seed seedIn(const QJsonValue& options) {
-    return static_cast<Seed>(options["seed"].toInteger(kDefaultSeed));
+    return importedLog(data, stored != nullptr ? stored->source : nullptr);
 }
 
 SurrogateOptions surrogateOf(const QJsonValue& data, const QJsonValue& json,
@@ -59,36 +40,19 @@ SurrogateOptions surrogateOf(const QJsonValue& data, const QJsonValue& json,
     return options;
 }
 
-ForecastOptions forecastOf(const QJsonValue& data, const QJsonValue& json,
-                           const RunRecord* stored) {
-    ForecastOptions options{.log = logIn(data, stored),
-                            .target = textOf(json["target"]),
-                            .reactor = textOf(json["reactor"]),
-                            .gas = json["gas"] == "methane" ? GasKind::Methane : GasKind::Biogas,
-                            .unit = textOf(json["unit"]),
-                            .feeds = textsOf(json["feed_columns"]),
-                            .inputs = textsOf(json["inputs"]),
-                            .feedPlanKnown = json["feed_plan"].toBool(),
-                            .testFrom = textOf(json["test_from"]),
-                            .model = textOf(json["model"]),
-                            .seed = seedIn(json)};
-    for (const QJsonValue digester : json["digesters"].toArray())
-        options.digesters.push_back({textOf(digester["vfa"]), textOf(digester["alkalinity"])});
-    readSettings(json["settings"], options.settings);
-    return options;
-}
-
-/// Of any value, as a share of the largest in its column. Infinite if the tables differ in shape.
+/// Of any stored value, as a share of the largest in its column. Infinite if a day or a column is
+/// gone.
 double largestDifference(const Table& before, const Table& now) {
-    if (before.days != now.days || before.columns.size() != now.columns.size()) return INFINITY;
+    if (before.days != now.days) return INFINITY;
     double largest = 0;
-    for (std::size_t i = 0; i < before.columns.size(); ++i) {
+    for (const Column& column : before.columns) {
+        const Column* again = now.find(column.name);
+        if (again == nullptr) return INFINITY;
         double size = 0;
         double difference = 0;
         for (std::size_t row = 0; row < before.days.size(); ++row) {
-            size = std::max(size, std::abs(before.columns[i].values[row]));
-            difference = std::max(
-                difference, std::abs(before.columns[i].values[row] - now.columns[i].values[row]));
+            size = std::max(size, std::abs(column.values[row]));
+            difference = std::max(difference, std::abs(column.values[row] - again->values[row]));
         }
         if (difference > 0) largest = std::max(largest, difference / size);
     }
@@ -101,7 +65,8 @@ StudyRequest requestOf(const QJsonObject& manifest, const RunRecord* stored) {
     const std::string study = textOf(manifest["study"]);
     if (study == "simulate") return scenarioIn(manifest["data"], stored);
     if (study == "surrogate") return surrogateOf(manifest["data"], manifest["options"], stored);
-    if (study == "forecast") return forecastOf(manifest["data"], manifest["options"], stored);
+    if (study == "forecast")
+        return forecastOptionsOf(manifest["options"], logIn(manifest["data"], stored));
     throw InputError("This is no manifest of a study that this Digestwin has: it names {}.",
                      inQuotes(study));
 }
@@ -136,6 +101,9 @@ Rerun rerun(const RunRecord& stored, const StudyRequest& request, const Monitor&
             ? fmt::format("The rerun gave exactly the numbers of run {}.", stored.number)
             : fmt::format("The rerun differs from run {}, by up to {} of a column's largest value.",
                           stored.number, formatNumber(difference, 2));
+    const std::string version = textOf(stored.summary().value("manifest")["versions"]["digestwin"]);
+    if (!again.same && version != programVersion())
+        again.verdict += fmt::format(" That run was made by Digestwin {}.", version);
     return again;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studies/forecast_options.h"
+#include "studies/forecast/options.h"
 #include "studies/project/run_record.h"
 #include "studies/surrogate.h"
 

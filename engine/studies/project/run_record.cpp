@@ -8,7 +8,6 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "learn/forecaster.h"
 #include "learn/regressor.h"
 #include "process/scenario_file.h"
 #include "studies/manifest.h"
@@ -76,6 +75,18 @@ RunRecord record(const TrainingResult& result) {
     }
     node.add("losses", nodeOf(losses));
     node.add("shap", nodeOf(result.shapTable()));
+    node.add("features", nodeOf(result.featureTable()));
+    QJsonArray sheets;
+    for (const Sheet& sheet : result.sheets) sheets.append(toJson(sheet));
+    node.add("sheets", {QJsonDocument(sheets).toJson(QJsonDocument::Compact).toStdString()});
+    Node checkpoints;
+    for (const auto& [name, model] : result.checkpoints) {
+        Node checkpoint = nodeOf(model);
+        checkpoint.attributes["name"] = name;
+        checkpoints.addNumbered(checkpoints.children.size() + 1,
+                                std::make_shared<const Node>(std::move(checkpoint)));
+    }
+    node.add("checkpoints", std::move(checkpoints));
     node.add("model", nodeOf(result.saveModel()));
     if (!result.audit.ratios.columns.empty()) node.add("vfa_alk", nodeOf(result.audit.ratios));
     if (result.scenario) node.add("scenario", nodeOf(*result.scenario));
@@ -88,22 +99,44 @@ ModelScore scoreOf(const QJsonValue& json, std::size_t days) {
     ModelScore score{
         .model = json["model"].toString().toStdString(),
         .test = {days, number("r2"), number("rmse"), number("mae"), number("mape_percent")},
-        .validationRmse = number("validation_rmse")};
+        .validationRmse = number("validation_rmse"),
+        .unflaggedRmse = number("unflagged_rmse"),
+        .coveragePercent = number("coverage_percent"),
+        .intervalWidth = number("interval_width")};
     for (const QJsonValue fold : json["fold_rmse"].toArray())
         score.foldRmse.push_back(fold.toDouble());
     return score;
 }
 
-Explanation explanationOf(const Table& shap, const std::vector<int>& testDays) {
+QJsonDocument jsonOf(const Node& text) {
+    return QJsonDocument::fromJson(QByteArray::fromStdString(text.as<std::string>()));
+}
+
+Explanation explanationOf(const Node& run, const std::vector<int>& testDays) {
+    const Table shap = tableOf(run["shap"]);
     Node::require(shap.columns.size() > 2 && std::ranges::includes(testDays, shap.days));
     const auto features = std::span(shap.columns).subspan(2);
+    // The features' own values are optional.
+    const Table own = run.has("features")
+                          ? tableOf(run["features"])
+                          : Table{.days = shap.days,
+                                  .columns = std::vector(
+                                      features.size(),
+                                      Column{.values = std::vector(shap.days.size(), kMissing)})};
+    Node::require(own.days == shap.days && own.columns.size() == features.size());
+
     Explanation explanation{.attributions = {features.size(), shap.columns[1].values}};
-    for (const Column& feature : features) explanation.features.push_back(feature.name);
+    for (std::size_t i = 0; i < features.size(); ++i) {
+        explanation.features.push_back(features[i].name);
+        explanation.units.push_back(own.columns[i].unit);
+    }
     for (std::size_t row = 0; row < shap.days.size(); ++row) {
         explanation.testRows.push_back(std::ranges::lower_bound(testDays, shap.days[row]) -
                                        testDays.begin());
-        for (const Column& feature : features)
-            explanation.attributions.values.push_back(feature.values[row]);
+        for (std::size_t i = 0; i < features.size(); ++i) {
+            explanation.attributions.values.push_back(features[i].values[row]);
+            explanation.values.push_back(own.columns[i].values[row]);
+        }
     }
     return explanation;
 }
@@ -115,8 +148,7 @@ RunRecord recordOf(const StudyResult& result) {
 }
 
 QJsonObject RunRecord::summary() const {
-    return QJsonDocument::fromJson(QByteArray::fromStdString((*node)["summary"].as<std::string>()))
-        .object();
+    return jsonOf((*node)["summary"]).object();
 }
 
 std::optional<Scenario> RunRecord::scenario() const {
@@ -129,16 +161,12 @@ SavedModel RunRecord::model() const {
 }
 
 TrainingResult RunRecord::trainingResult() const {
-    const SavedModel saved = model();
-    if (study() == "forecast") {
-        loadForecaster(saved);
-    } else {
-        loadRegressor(saved);
-    }
+    // A forecaster is checked when it is used, so that its evidence opens wherever it cannot run.
+    if (study() != "forecast") loadRegressor(model());
     const QJsonObject json = summary();
-    const auto text = [&](const char* key) { return json[key].toString().toStdString(); };
+    const auto text = [&](const char* key) { return textOf(json[key]); };
     const Table predictions = table();
-    Node::require(!predictions.days.empty());
+    Node::require(!predictions.days.empty() && predictions.columns.size() >= 3);
     TrainingResult result{.title = text("title"),
                           .targetLabel = text("target"),
                           .unit = text("unit"),
@@ -150,7 +178,8 @@ TrainingResult RunRecord::trainingResult() const {
                           .observed = predictions.column("observed").values,
                           .predicted = predictions.column("predicted").values,
                           .persistence = predictions.column(kPersistence).values,
-                          .explanation = explanationOf(tableOf((*node)["shap"]), predictions.days),
+                          .details = {predictions.columns.begin() + 3, predictions.columns.end()},
+                          .explanation = explanationOf(*node, predictions.days),
                           .notes = textsOf(json["notes"]),
                           .manifest = json["manifest"].toObject(),
                           .scenario = scenario(),
@@ -164,6 +193,14 @@ TrainingResult RunRecord::trainingResult() const {
     for (std::size_t row = 0; row < losses.days.size(); ++row) {
         result.losses.push_back({losses.days[row], losses.column("training").values[row],
                                  losses.column("validation").values[row]});
+    }
+    if (node->has("sheets")) {
+        for (const QJsonValue sheet : jsonOf((*node)["sheets"]).array())
+            result.sheets.push_back(sheetOf(sheet));
+        for (const auto& [place, checkpoint] : (*node)["checkpoints"].children)
+            result.checkpoints.push_back({checkpoint->textAttribute("name"), modelOf(*checkpoint)});
+        const Sheet* audit = result.sheet("audit");
+        Node::require(result.scores.size() > 1 && (audit == nullptr || audit->rows.size() == result.testDays.size()));
     }
     if (node->has("vfa_alk")) {
         ParameterSet limits(stabilityParameters());

@@ -36,7 +36,7 @@ struct RunRecord {
     /// Throws InputError if it has none.
     [[nodiscard]] SavedModel model() const;
 
-    /// As it was when it finished. Throws InputError if its model no longer gives what it gave.
+    /// As it was when it finished. Throws InputError if a surrogate no longer gives what it gave.
     [[nodiscard]] TrainingResult trainingResult() const;
 };
 
