@@ -80,7 +80,7 @@ void writeOutputs(const TrainingResult& result, const Outputs& outputs) {
                 "epochs need a network, and the stress tests are a surrogate's.",
                 inQuotes(id));
         }
-        tables.emplace_back(file, toCsv(*sheet, result.unit, result.synthetic));
+        tables.emplace_back(file, result.csvOf(*sheet));
     }
     for (const auto& [file, csv] : tables) writeFile(file, csv);
     if (!outputs.predictions.empty())

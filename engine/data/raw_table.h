@@ -48,8 +48,9 @@ struct RawTable {
     /// The column that says which sheet a row is from, where sheets cover the same days.
     static constexpr const char* kSheetColumn = "Sheet";
 
-    std::optional<Calendar> calendar;  ///< None if the file gives no time.
-    std::vector<double> times;         ///< In days, with the time of day as the fraction.
+    std::optional<Calendar> calendar;         ///< None if the file gives no time.
+    DateOrder dateOrder = DateOrder::Detect;  ///< As it was read, unless no date needed one.
+    std::vector<double> times;                ///< In days, with the time of day as the fraction.
     std::vector<int> lines;
     std::vector<RawColumn> columns;
     std::vector<std::string> notes;

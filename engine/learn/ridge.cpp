@@ -51,7 +51,7 @@ Ridge::Scaling Ridge::scalingOf(const FeatureRows& rows, std::size_t feature, bo
 
 void Ridge::standardise(const FeatureRows& rows, std::size_t row, std::vector<double>& z) const {
     if (rows.width != scalings_.size()) refuseModel(kKind);
- z.assign(rows.width + 1, 1.0);
+    z.assign(rows.width + 1, 1.0);
     for (std::size_t i = 0; i < rows.width; ++i) {
         const double value = rows.values[row * rows.width + i];
         const Scaling& s = scalings_[i];

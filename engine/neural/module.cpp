@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::int64_t kBatch = 32;
 
-
 /// Errors of more than this many typical ones count linearly, so that meter faults teach little.
 constexpr double kOutlier = 2;
 
@@ -63,7 +62,8 @@ struct Weights {
 /// LibTorch's fused AdamW. torch::optim::AdamW makes some thirty small calls where this makes one.
 class AdamW {
 public:
-    AdamW(std::vector<at::Tensor> parameters, double rate) : parameters_(std::move(parameters)), rate_(rate) {
+    AdamW(std::vector<at::Tensor> parameters, double rate)
+        : parameters_(std::move(parameters)), rate_(rate) {
         for (const at::Tensor& parameter : parameters_) {
             means_.push_back(at::zeros_like(parameter));
             squares_.push_back(at::zeros_like(parameter));
@@ -76,8 +76,10 @@ public:
         const std::vector<at::Tensor> gradients = torch::autograd::grad({loss}, parameters_);
         const at::NoGradGuard noGradients;
         ++*steps_.data_ptr<float>();
-        at::_fused_adamw_(parameters_, gradients, means_, squares_, {}, std::vector(parameters_.size(), steps_),
-                          rate_, /*beta1=*/0.9, /*beta2=*/0.999, kWeightDecay, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
+        at::_fused_adamw_(parameters_, gradients, means_, squares_, {},
+                          std::vector(parameters_.size(), steps_), rate_, /*beta1=*/0.9,
+                          /*beta2=*/0.999, kWeightDecay, /*eps=*/1e-8, /*amsgrad=*/false,
+                          /*maximize=*/false);
     }
 
 private:
@@ -118,12 +120,12 @@ public:
         const at::Tensor answered = answers * known;
         tally.squares += at::mse_loss(answered.detach(), target, at::Reduction::Sum).item<double>();
         const auto count = known.sum().item<double>();
- tally.count += count;
+        tally.count += count;
 
         // Huber's loss is half the square of a small error, and so is each penalty.
         at::Tensor total = at::huber_loss(answered, target, at::Reduction::Mean, kOutlier);
         // The error is a mean over the known targets alone, so the penalties are scaled to match.
- const double share = count / static_cast<double>(known.numel());
+        const double share = count / static_cast<double>(known.numel());
         const auto pullTo = [&](const at::Tensor& allowed, double weight) {
             total = total.add(at::mse_loss(answers, allowed), share * weight / 2);
         };

@@ -93,6 +93,10 @@ const Sheet* TrainingResult::sheet(std::string_view id) const {
     return found == sheets.end() ? nullptr : &*found;
 }
 
+std::string TrainingResult::csvOf(const Sheet& own) const {
+    return toCsv(own, own.id == "importance" || own.id == "weights" ? "" : unit, synthetic);
+}
+
 Figure TrainingResult::labelled(Figure figure) const {
     figure.synthetic = synthetic;
     figure.caption = fmt::format("{}. Model: {}", title, model);

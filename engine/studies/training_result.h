@@ -95,6 +95,9 @@ struct TrainingResult {
     /// Null if it has no such sheet.
     [[nodiscard]] const Sheet* sheet(std::string_view id) const;
 
+    /// With the target's unit beside it, if it has errors or gas.
+    [[nodiscard]] std::string csvOf(const Sheet& own) const;
+
     /// With the caption and the synthetic mark of a figure of the chosen model.
     [[nodiscard]] Figure labelled(Figure figure) const;
 

@@ -33,14 +33,16 @@ std::vector<Figure> everyFigureOf(const TrainingResult& result) {
 
 /// A reactor that learns from another too, with every measurement after `lastKnown` changed, but
 /// feed only after `lastPlanned`. Its own gas is never blanked, so that there is still a test.
-ForecastOptions changedAfter(int lastKnown, int lastPlanned, double factor, int horizon, bool plan) {
+ForecastOptions changedAfter(int lastKnown, int lastPlanned, double factor, int horizon,
+                             bool plan) {
     RandomStream random(3, "two reactors");
     std::string csv = "Day,Reactor,Biogas (m3/d),Feed (t/d),VS (%),VFA (mg/L),Alkalinity (mg/L)\n";
     for (int day = 0; day < kLogDays; ++day) {
         for (const char* reactor : {"A", "B"}) {
             const double feed = (day % 7 < 5 ? 24 : 10) + 2 * random.normal();
-            csv += fmt::format("{},{},{:.1f},{:.1f},{:.2f},{:.0f},4000\n", day, reactor, 50 * feed + 20 * random.normal(), feed,
-                               1.5 + random.uniform() / 5, 800 + 800 * random.uniform());
+            csv += fmt::format("{},{},{:.1f},{:.1f},{:.2f},{:.0f},4000\n", day, reactor,
+                               50 * feed + 20 * random.normal(), feed, 1.5 + random.uniform() / 5,
+                               800 + 800 * random.uniform());
         }
     }
     ForecastOptions options = optionsFor(csv, horizon, plan);
@@ -124,8 +126,8 @@ private Q_SLOTS:
         QTest::addColumn<bool>("plan");
         QTest::addColumn<int>("lastKnown");
         QTest::addColumn<double>("factor");
- QTest::newRow("1 day") << 1 << false << 255 << 3.0;
- QTest::newRow("1 day, blanked") << 1 << false << 255 << kMissing;
+        QTest::newRow("1 day") << 1 << false << 255 << 3.0;
+        QTest::newRow("1 day, blanked") << 1 << false << 255 << kMissing;
         QTest::newRow("3 days, from the first origin") << 3 << false << kTestFrom - 3 << 3.0;
         QTest::newRow("3 days with a plan") << 3 << true << 265 << 3.0;
     }
@@ -135,7 +137,7 @@ private Q_SLOTS:
         QFETCH(const int, horizon);
         QFETCH(const bool, plan);
         QFETCH(const int, lastKnown);
- QFETCH(const double, factor);
+        QFETCH(const double, factor);
         const int lastPlanned = lastKnown + (plan ? horizon : 0);
         const TrainingResult before =
             trained(changedAfter(lastKnown, lastPlanned, 1, horizon, plan), model);

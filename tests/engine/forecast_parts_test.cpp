@@ -100,7 +100,7 @@ private Q_SLOTS:
 
     // Of 19 errors, the 18th smallest bounds the next with a chance of 18 in 20.
     void aBandIsTheConformalQuantile() {
-        SavedModel saved{ConformalBand::kKind, {kIntervalLevel}};
+        SavedModel saved{ConformalBand::kKind, {kIntervalLevel, 0}};
         for (int size = 19; size > 11; --size) saved.numbers.push_back(size);
         QVERIFY(std::isnan(ConformalBand(saved).halfWidth()));
         for (int size = 11; size > 0; --size) saved.numbers.push_back(size);
@@ -123,7 +123,7 @@ private Q_SLOTS:
                      .horizon = 7,
                      .feedPlanKnown = true};
         log.response = feedResponseOf(log);
-// Within a few times the meter's noise, or 1 % a month after the second feed has come.
+        // Within a few times the meter's noise, or 1 % a month after the second feed has come.
         for (const auto& [origin, tolerance] :
              {std::pair(250, 5.0), std::pair(330, 10.0), std::pair(390, 5.0)})
             VERIFY_NEAR(LogView(log, origin).responsePath().back(), gas[origin + 7], tolerance);

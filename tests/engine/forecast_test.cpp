@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "studies/forecast/fitted_forecast.h"
+#include "studies/manifest.h"
 #include "studies/project/run_record.h"
 #include "support/forecasts.h"
 
@@ -109,6 +110,64 @@ private Q_SLOTS:
         }
     }
 
+    void aSlipOrAChangeInTheLogDoesLittleHarm() {
+        const auto week = [](const std::string& csv) {
+            ForecastOptions options = byRole(logOf(csv), "Biogas (m3/d)", 7, true);
+            options.model = "linear";
+            options.settings.set("rounds", 1);
+            return trainForecast(options);
+        };
+        const double clean = errorRatio(week(syntheticLog(kLogDays)));
+        const TrainingResult typo = week(syntheticLog(
+            kLogDays, [](int day, double&, double& feed) { feed *= day == 260 ? 100 : 1; }));
+        QVERIFY(errorRatio(typo) < 1);
+        VERIFY_CONTAINS(toQString(joined(typo.notes)), "on 2021-09-21, over five times");
+        QVERIFY(errorRatio(week(syntheticLog(kLogDays, [](int day, double& gas, double&) {
+                    gas *= day >= 260 ? 10 : 1;
+                }))) < 1.25);
+
+        for (const char* heading : {"Trace feed (kg/d)", "Trace feed (sacks)"}) {
+            Table table = logOf(syntheticLog(kLogDays)).table;
+            table.columns.push_back({heading, "", std::vector<double>(kLogDays)});
+            std::ranges::fill(std::span(table.columns.back().values).subspan(260), 20);
+            const TrainingResult result = week(toCsv(table));
+            QCOMPARE(textsOf(result.manifest["options"]["feed_columns"]).size(), 2U);
+            QVERIFY(errorRatio(result) < 1.2 * clean);
+        }
+    }
+
+    void blanksThatMayBeZerosAreNamedAndCanBeReadSo() {
+        const auto logWith = [](const char* unfed) {
+            std::string csv = "Day,Feed (t/d),Biogas (m3/d)\n";
+            for (int day = 0; day <= 200; ++day)
+                csv += fmt::format("{},{},{}\n", day, day % 5 % 2 == 0 ? "20" : unfed,
+                                   500 + day * 37 % 101);
+            return csv;
+        };
+        const auto forecast = [](InputFile log) {
+            ForecastOptions options = byRole(std::move(log), "Biogas (m3/d)");
+            options.model = "linear";
+            return trainForecast(options);
+        };
+        VERIFY_CONTAINS(toQString(joined(forecast(logOf(logWith(""))).notes)),
+                        "read the column as per event");
+        const InputFile mended = logOf(logWith(""), [](Mapping& mapping) {
+            mapping.column("Feed (t/d)").readings = Readings::PerEvent;
+            mapping.emptyDays = EmptyDays::Zero;
+        });
+        QCOMPARE(forecast(mended).predicted, forecast(logOf(logWith("0"))).predicted);
+    }
+
+    void aLaboratorysLoadGivesItsCeiling() {
+        std::string csv = "Day,Feed (g VS/d),Methane (NmL/d)\n";
+        for (int day = 1; day <= 120; ++day)
+            csv += fmt::format("{},2,{}\n", day, 600 + day * 37 % 101);
+        ForecastOptions options = byRole(logOf(csv), "Methane (NmL/d)");
+        options.gas = GasKind::Methane;
+        options.model = kPersistence;
+        VERIFY_NEAR(detail(trainForecast(options), "ceiling").front(), 2 * 1013.0, 1e-6);
+    }
+
     void aKnownFeedPlanHelpsEveryModelThatLearns() {
         ForecastOptions options = optionsFor(syntheticLog(kLogDays));
         options.settings.set("epochs", 100);
@@ -174,16 +233,17 @@ private Q_SLOTS:
         VERIFY_CONTAINS(toQString(joined(result.notes)), "only updated every 7 days");
         VERIFY_CONTAINS(toQString(result.decision), "10 test days are too few to trust");
         QCOMPARE(result.testDays[1] - result.testDays[0], 7);
- QCOMPARE(result.scoreOf(kPersistence).foldRmse.size(), 2U);
+        QCOMPARE(result.scoreOf(kPersistence).foldRmse.size(), 2U);
         QCOMPARE(weekly(false).predicted, result.predicted);
         QCOMPARE(FittedForecast(result).predict({}).days.days,
                  std::vector{result.testDays.back() + 7});
     }
 
     void weeklyReadingsThatRepeatAllCount() {
-        const TrainingResult result = trainForecast(optionsFor(syntheticLog(kLogDays, [](int day, double& gas, double&) {
-            gas = day % 7 != 0 ? kMissing : 100 * std::floor(std::min(day, 250) / 30.0);
-        })));
+        const TrainingResult result =
+            trainForecast(optionsFor(syntheticLog(kLogDays, [](int day, double& gas, double&) {
+                gas = day % 7 != 0 ? kMissing : 100 * std::floor(std::min(day, 250) / 30.0);
+            })));
         VERIFY_CONTAINS(toQString(result.title), "7 days ahead");
         QCOMPARE(result.testDays.size(), 8U);
     }
@@ -193,7 +253,10 @@ private Q_SLOTS:
         for (Seed seed = 1; seed <= 12; ++seed) {
             RandomStream random(seed, "walks");
             double level = 5000;
-            ForecastOptions options = optionsFor(syntheticLog(kLogDays, [&](int, double& gas, double&) { gas = level += 50 * random.normal(); }), 14);
+            ForecastOptions options = optionsFor(
+                syntheticLog(kLogDays, [&](int, double& gas,
+                                           double&) { gas = level += 50 * random.normal(); }),
+                14);
             options.model = "linear";
             options.settings.set("rounds", 1);
             promoted += toQString(trainForecast(options).decision).contains("not promoted") ? 0 : 1;
@@ -259,7 +322,7 @@ private Q_SLOTS:
         options.fullStudy = true;
         options.settings.set("seeds", 2);
         options.settings.set("epochs", 40);
- options.settings.set("network_rate", 0.03);  // Corrections this large take long strides.
+        options.settings.set("network_rate", 0.03);  // Corrections this large take long strides.
         const TrainingResult result = recordOf(trainForecast(options)).trainingResult();
         QCOMPARE(result.sheet("windows")->numbers("window"), (std::vector<double>{3, 7, 14, 28}));
         QCOMPARE(result.checkpoints.size(), 2U + 4 * 2 * 2);
@@ -365,6 +428,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal([](auto& o) { o.target = "biogas m3/d"; }),
                         "Did you mean 'Biogas (m3/d)'?");
         VERIFY_CONTAINS(refusal([](auto& o) { o.feeds.push_back(o.target); }), "chosen twice");
+        VERIFY_CONTAINS(refusal([](auto& o) { o.reactor = "X"; }), "no reactor 'X'");
         VERIFY_CONTAINS(refusal([](auto& o) { o.model = "oracle"; }), "no model 'oracle'");
         VERIFY_CONTAINS(refusal([](auto& o) { o.testFrom = "01/02/2021"; }),
                         "cannot be '01/02/2021'");

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <QRegularExpression>
+
 #include "core/text.h"
 #include "studies/forecast/fitted_forecast.h"
 #include "studies/forecast/gates.h"
@@ -103,9 +105,12 @@ private Q_SLOTS:
         const FittedForecast model(plannedModel());
         Table plan = planOf(model.predict({}), 5);
         plan.columns.push_back({"Maize", "", plan.columns.front().values});
-        VERIFY_CONTAINS(toQString(joined(model.predict({.plan = plan}).notes)), "'Maize', which is no feed");
-        const auto log = newer("Date,Biogas (m3/d),Feed (t/d),Whey feed (t/d)\n2021-10-31,900,10,4\n");
-        VERIFY_CONTAINS(toQString(joined(model.predict({log}).notes)), "'Whey feed (t/d)', which is no feed");
+        VERIFY_CONTAINS(toQString(joined(model.predict({.plan = plan}).notes)),
+                        "'Maize', which is no feed");
+        const auto log =
+            newer("Date,Biogas (m3/d),Feed (t/d),Whey feed (t/d)\n2021-10-31,900,10,4\n");
+        VERIFY_CONTAINS(toQString(joined(model.predict({log}).notes)),
+                        "'Whey feed (t/d)', which is no feed");
     }
 
     void itsOwnOutputCanBeItsPlan() {
@@ -115,6 +120,22 @@ private Q_SLOTS:
         QCOMPARE(model.predict({.plan = model.readPlan(scratch.write("plan.csv", first.csv()), {})})
                      .csv(),
                  first.csv());
+    }
+
+    void aPlanIsReadAsTheLogWas() {
+        const Scratch scratch;
+        const QString dayFirst =
+            toQString(syntheticLog(kLogDays))
+                .replace(QRegularExpression(R"((\d{4})-(\d\d)-(\d\d))"), R"(\3/\2/\1)");
+        ForecastOptions options = optionsFor(dayFirst.toStdString(), 2, true);
+        options.model = "linear";
+        const FittedForecast model(trainForecast(options));
+        const auto plan = [&](const std::string& rows) {
+            return model.readPlan(scratch.write("plan.csv", "Date,Feed (t/d)\n" + rows), {});
+        };
+        QCOMPARE(model.predict({.plan = plan("01/11/2021,7\n")}).plan.columns.front().values.back(),
+                 7);
+        VERIFY_REFUSED(plan("31/10/2021,7\n01/11/2021,about 9\n"), "'about 9' on line 3");
     }
 
     void whatDoesNotFitTheModelIsNamed() {

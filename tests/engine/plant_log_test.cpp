@@ -367,8 +367,10 @@ private Q_SLOTS:
         QVERIFY(cache.find(entry) == nullptr);
 
         QCOMPARE(*cache.fetch(entry)->bytes(), file);
+        // Qt may repeat a request when the server closes early, so their count is not fixed.
+        requests = 0;
         QCOMPARE(*cache.fetch(entry)->bytes(), file);
-        QCOMPARE(requests, 4);
+        QCOMPARE(requests, 0);
         QVERIFY(
             !QFileInfo(toQString(cache.pathOf(entry))).permissions().testFlag(QFile::WriteOwner));
     }

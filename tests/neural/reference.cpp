@@ -73,7 +73,8 @@ Network referenceTraining(const Network& start, const Sequences& sequences, cons
             ((y - goal(goals.targets).nan_to_num()) * goal(goals.targets).isfinite()).abs();
         const auto excess = [](const torch::Tensor& over) { return over.relu().square(); };
         const torch::Tensor loss =
-            (error.square() - excess(error - 2)) / goal(goals.targets).isfinite().to(torch::kFloat).mean() +
+            (error.square() - excess(error - 2)) /
+                goal(goals.targets).isfinite().to(torch::kFloat).mean() +
             training.penalties.bounds *
                 (excess(y - goal(goals.highest)) + excess(goal(goals.lowest) - y)) +
             training.penalties.souring * excess(y - goal(goals.highestWhileSouring)) +

@@ -17,7 +17,8 @@ inline ForecastOptions optionsFor(const std::string& csv, int horizon = 1, bool 
                             .feeds = {"Feed (t/d)"},
                             .feedPlanKnown = feedPlan};
     options.digesters = proposeDigesters(options.log, options.log.notes);
-    options.testFrom = formatDay(options.log.table.days.front() + kTestFrom, options.log.table.calendar);
+    options.testFrom =
+        formatDay(options.log.table.days.front() + kTestFrom, options.log.table.calendar);
     options.settings.set("horizon", horizon);
     options.settings.set("rounds", 30);
     options.settings.set("epochs", 10);

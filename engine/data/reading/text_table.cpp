@@ -61,8 +61,10 @@ public:
 
     RawTable finish(const ReadOptions& options) {
         if (lines_.empty()) throw InputError("There are no rows of data below the headings.");
+        const DateOrder order = time_.settle(options.dateOrder, lines_);
         RawTable table{.calendar = time_.calendar(),
-                       .times = time_.finish(options.dateOrder, lines_),
+                       .dateOrder = order,
+                       .times = time_.finish(order, lines_),
                        .columns = layout_.columns,
                        .notes = layout_.notes};
         if (!skipped_.empty())

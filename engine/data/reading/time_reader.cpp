@@ -209,8 +209,11 @@ DateOrder TimeReader::orderOfDoubts(const std::vector<int>& lines) const {
     return fitting.front();
 }
 
+DateOrder TimeReader::settle(DateOrder given, const std::vector<int>& lines) const {
+    return given == DateOrder::Detect && !doubts_.empty() ? orderOfDoubts(lines) : given;
+}
+
 std::vector<double> TimeReader::finish(DateOrder order, const std::vector<int>& lines) {
-    if (order == DateOrder::Detect && !doubts_.empty()) order = orderOfDoubts(lines);
     for (const auto& [row, readings] : doubts_) {
         const auto day = inOrder(readings, order);
         if (!day)

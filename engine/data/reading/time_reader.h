@@ -25,6 +25,9 @@ public:
     bool add(const Row& row);
 
     /// Throws a Question if the order of day and month is in doubt.
+    [[nodiscard]] DateOrder settle(DateOrder given, const std::vector<int>& lines) const;
+
+    /// `order` is the settled one.
     std::vector<double> finish(DateOrder order, const std::vector<int>& lines);
 
 private:

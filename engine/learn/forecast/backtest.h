@@ -18,8 +18,8 @@ struct Fold {
 
 /// Rolling-origin folds over the rows from `from` up to `to`, which is left out.
 ///
-/// A fold lasts a twentieth of the days before it, and at least four weeks and five rows. So the work grows in
-/// step with the log, and rows that are appended later never move an earlier fold.
+/// A fold lasts a twentieth of the days before it, and at least four weeks and five rows. So the
+/// work grows in step with the log, and rows that are appended later never move an earlier fold.
 std::vector<Fold> rollingFolds(const DailyLog& log, int from, int to);
 
 /// The same days as one fold.

@@ -18,13 +18,14 @@ Interval Interval::around(double forecast, double halfWidth) {
 }
 
 ConformalBand::ConformalBand(const SavedModel& saved) {
-    saved.require(saved.kind == kKind && !saved.numbers.empty() && saved.numbers.front() > 0);
+    saved.require(saved.kind == kKind && saved.numbers.size() >= 2 && saved.numbers.front() > 0);
     level_ = saved.numbers.front();
-    sizes_.assign(saved.numbers.begin() + 1, saved.numbers.end());
+    overlap_ = saved.numbers[1];
+    sizes_.assign(saved.numbers.begin() + 2, saved.numbers.end());
 }
 
 SavedModel ConformalBand::save() const {
-    SavedModel saved{kKind, {level_}};
+    SavedModel saved{kKind, {level_, overlap_}};
     std::ranges::copy(sizes_, std::back_inserter(saved.numbers));
     return saved;
 }
@@ -36,10 +37,11 @@ double ConformalBand::halfWidth() const {
     const double rank = std::min(count, std::ceil(level_ * (count + 1) - 1e-9));
     const auto quantile = sizes.begin() + static_cast<std::ptrdiff_t>(rank) - 1;
     std::ranges::nth_element(sizes, quantile);
-    return *quantile;
+    return *quantile * (1 + overlap_ / count);
 }
 
 std::vector<double> ConformalBand::follow(const Forecasts& forecasts, int lead, int firstRow) {
+    std::deque<int> recent;
     double current = halfWidth();
     std::vector<double> widths(forecasts.rows() + lead, current);
     for (int row = firstRow; row < forecasts.rows(); ++row) {
@@ -49,6 +51,9 @@ std::vector<double> ConformalBand::follow(const Forecasts& forecasts, int lead, 
                 level_ =
                     std::clamp(level_ + kAdaptation * (missed - (1 - kIntervalLevel)), 0.8, 1.0);
             }
+            recent.push_back(row);
+            while (recent.front() <= row - lead) recent.pop_front();
+            overlap_ = std::max(overlap_, static_cast<double>(recent.size() - 1));
             sizes_.push_back(size);
             if (sizes_.size() > kRemembered) sizes_.pop_front();
             current = halfWidth();

@@ -22,6 +22,7 @@ struct Interval {
 ///
 /// It is the conformal quantile of their sizes. Plants change, so the level of that quantile rises
 /// after each miss and sinks after each hit (Gibbs and Candès 2021, adaptive conformal inference).
+/// Forecasts that overlap err alike, so a few of them understate the spread, and it is widened.
 class ConformalBand {
 public:
     static constexpr const char* kKind = "band";
@@ -40,6 +41,7 @@ public:
 
 private:
     double level_ = kIntervalLevel;
+    double overlap_ = 0;  ///< The other forecasts that are open while one is.
     std::deque<double> sizes_;
 };
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <optional>
 
+#include "learn/forecast/diet.h"
 #include "learn/forecast/response_filter.h"
-#include "learn/metrics.h"
 
 namespace digestwin {
 namespace {
@@ -27,122 +27,101 @@ constexpr auto kTemperaments = std::to_array<Temperament>({{1e-4, 3e-4, 8, 1, 0.
                                                            {0.1, 0.1, 0, 0, 10, 0.6, 1}});
 constexpr Index kFilters = kTemperaments.size();
 
-/// A day's feed: as logged or planned, or else as it has been of late on that weekday.
-double expectedFeed(const LogView& view, std::size_t index, int row) {
-    constexpr int kWeeks = 4;
-    const KnownSeries feed = view.feed(index);
-    if (!std::isnan(feed[row])) return feed[row];
-    const int lastWeek = row - 7 * ((row - view.origin() + 6) / 7);
-    std::array<double, kWeeks> departures{};
-    for (int week = 0; week < kWeeks; ++week) {
-        const int earlier = lastWeek - 7 * week;
-        departures.at(week) = feed[earlier] - feed.meanAt(earlier, Memory::Week);
-    }
-    const double departure = meanOf(departures);
-    // Only a feed that has never been logged is taken as none.
-    const double usual = feed.meanAt(view.origin(), Memory::Week);
-    return std::isnan(usual) ? 0 : std::max(0.0, usual + (std::isnan(departure) ? 0 : departure));
-}
-
-/// Each feed, on `days` days from `firstRow`.
-ArrayXXd amountsOf(const LogView& view, int firstRow, int days) {
-    return ArrayXXd::NullaryExpr(
-        static_cast<Index>(view.feedCount()), days, [&](Index feed, Index day) {
-            return expectedFeed(view, feed, firstRow + static_cast<int>(day));
-        });
-}
-
-/// A filter of each temperament, from the first day with gas. Each counts by its recent errors.
+/// A filter of each temperament, from the first day with gas. Each counts by its past errors.
 class Bank {
 public:
     explicit Bank(const LogView& first)
-        : meanFeeds_(ArrayXd::Zero(static_cast<Index>(first.feedCount()))),
-          errors_(ArrayXXd::Zero(kFilters, first.horizon())), lately_(ArrayXd::Zero(first.horizon())) {
-        for (const Temperament& temperament : kTemperaments)
-            filters_.emplace_back(temperament, amountsOf(first, first.origin(), 1),
-                                  first.lastTarget());
-    }
+        : diet_(first),
+          errors_(ArrayXXd::Zero(kFilters, first.horizon())),
+          lately_(ArrayXd::Zero(first.horizon())) {}
 
     void advance(const LogView& view) {
-        const ArrayXd amounts = amountsOf(view, view.origin(), 1);
-        const auto unknown = (meanFeeds_ == 0).eval();
-        meanFeeds_ += (amounts - meanFeeds_) / ++days_;
-        ArrayXd scales = ArrayXd::Zero(amounts.size());
+        const ArrayXd usualBefore = diet_.usual();
+        const ArrayXd totalsBefore = diet_.kindTotals();
+        const ArrayXd amounts = diet_.advance(view);
+        const bool first = filters_.empty();
+        for (std::size_t i = filters_.size(); i < kTemperaments.size(); ++i)
+            filters_.emplace_back(kTemperaments.at(i), amounts, view.lastTarget());
+
+        // Until a feed is first given, it is taken to yield as the others of its kind do. One of a
+        // kind that is new to the plant is taken to yield nothing.
+        constexpr double kFromFeed = 0.8;  // The rest of the gas is first put down to the level.
+        const ArrayXd gasByKind =
+            kFromFeed * view.target().meanAt(view.origin(), Memory::Month) * diet_.kindShares();
+        const ArrayXd totals = diet_.kindTotals();
         for (Index feed = 0; feed < amounts.size(); ++feed) {
-            const auto [total, share] = kinOf(view, feed);
-            if (unknown[feed] && total > 0) guessYield(view, feed, share, total);
-            if (meanFeeds_[feed] > 0) scales[feed] = total;
+            if (usualBefore[feed] > 0 || totals[feed] == 0) continue;
+            const bool known = first || totalsBefore[feed] > 0;
+            for (ResponseFilter& filter : filters_)
+                filter.guessYield(
+                    feed, known ? gasByKind[feed] : 0,
+                    known ? totals[feed] : std::max(totals[feed], diet_.peaks()[feed]));
         }
+
+        const ArrayXd scales = (diet_.usual() > 0).select(totals.max(diet_.peaks() / 4), 0);
         const double gas = view.target()[view.origin()];
         for (ResponseFilter& filter : filters_)
             filter.advance(amounts, scales, view.weekdayAt(view.origin()), gas);
-
-        if (!std::isnan(gas)) judge(gas);
+        if (!first && !std::isnan(gas)) judge(gas, view.target().heldAt(view.origin() - 1));
     }
 
     void appendForecast(const LogView& view, FeedResponse& response) {
-        const ArrayXXd amounts = amountsOf(view, view.origin() + 1, view.horizon());
+        const ArrayXXd amounts = diet_.ahead(view);
         ArrayXXd& paths = issued_.emplace_front(kFilters, view.horizon());
         ArrayXXd shares(kFilters, amounts.rows());
         for (Index i = 0; i < kFilters; ++i) {
             const auto outlook =
-                filters_[i].lookAhead(amounts, meanFeeds_, view.weekdayAt(view.origin()));
+                filters_[i].lookAhead(amounts, diet_.usual(), view.weekdayAt(view.origin()));
             paths.row(i) = outlook.path;
             shares.row(i) = outlook.shares;
         }
-        ArrayXd trust;
-        for (Index lead = 0; lead < view.horizon(); ++lead) {
-            // A filter whose RMSE is 1 % above the best counts about half as much. Errors far ahead
-            // overlap and say little, so those of one day ahead have an equal voice.
-            const ArrayXd errors = (errors_.col(0) * errors_.col(lead)).sqrt() + 1e-100;
-            trust = (errors.minCoeff() / errors).pow(30);
-            trust /= trust.sum();
-            response.paths.push_back((trust * paths.col(lead)).sum());
-        }
+        // While the filters miss by two to three times what the last value does, that takes over:
+        // the meter or the log has changed in a way that they have yet to learn.
+        const double faith = std::clamp((9 - ownMiss_ / (persistenceMiss_ + 1e-100)) / 5, 0.0, 1.0);
+        for (Index lead = 0; lead < view.horizon(); ++lead)
+            response.paths.push_back(
+                std::lerp(view.lastTarget(), (trustAt(lead) * paths.col(lead)).sum(), faith));
+        const ArrayXd trust = trustAt(view.horizon() - 1);
         for (Index feed = 0; feed < shares.cols(); ++feed)
-            response.shares.push_back((trust * shares.col(feed)).sum());
+            response.shares.push_back(faith * (trust * shares.col(feed)).sum());
         if (std::ssize(issued_) > view.horizon()) issued_.pop_back();
     }
 
 private:
+    /// A filter whose RMSE is 1 % above the best counts about half as much. Errors far ahead
+    /// overlap and say little, so those of one day ahead have an equal voice.
+    [[nodiscard]] ArrayXd trustAt(Index lead) const {
+        const ArrayXd errors = (errors_.col(0) * errors_.col(lead)).sqrt() + 1e-100;
+        const ArrayXd trust = (errors.minCoeff() / errors).pow(30);
+        return trust / trust.sum();
+    }
+
     /// Errors count against those of the last weeks, or a start-up or a meter fault would make all
     /// filters look alike for years.
-    void judge(double gas) {
+    void judge(double gas, double lastGas) {
+        const double miss = (trustAt(0) * issued_.front().col(0)).sum() - gas;
+        ownMiss_ = std::lerp(ownMiss_, miss * miss, 0.4);
+        persistenceMiss_ = std::lerp(persistenceMiss_, (lastGas - gas) * (lastGas - gas), 0.15);
+
         constexpr double kRemembered = 0.999;  // A half-life of two years.
         errors_ *= kRemembered;
         for (Index lead = 0; lead < std::ssize(issued_); ++lead) {
             const ArrayXd squares = (issued_[lead].col(lead) - gas).square();
             const double mean = squares.mean();
- lately_[lead] = std::lerp(lately_[lead], mean, mean < lately_[lead] ? 0.15 : 0.03);
+            lately_[lead] = std::lerp(lately_[lead], mean, mean < lately_[lead] ? 0.15 : 0.03);
             if (lately_[lead] > 0) errors_.col(lead) += squares / lately_[lead];
         }
     }
 
-    /// The usual total of the feeds in this one's unit, and their share of the count of feeds.
-    [[nodiscard]] std::pair<double, double> kinOf(const LogView& view, Index feed) const {
-        double total = 0;
-        double count = 0;
-        for (Index other = 0; other < meanFeeds_.size(); ++other) {
-            if (view.feed(other).unit() != view.feed(feed).unit()) continue;
-            total += meanFeeds_[other];
-            ++count;
-        }
-        return {total, count / static_cast<double>(meanFeeds_.size())};
-    }
-
-    /// Until a feed is first given, it is taken to yield as the others do.
-    void guessYield(const LogView& view, Index feed, double share, double total) {
-        constexpr double kFromFeed = 0.8;  // The rest of the gas is first put down to the level.
-        const double gas = kFromFeed * share * view.target().meanAt(view.origin(), Memory::Month);
-        for (ResponseFilter& filter : filters_) filter.guessYield(feed, gas, total);
-    }
-
+    Diet diet_;
     std::vector<ResponseFilter> filters_;
-    ArrayXd meanFeeds_;
-    ArrayXXd errors_;              ///< Of each filter at each lead.
     std::deque<ArrayXXd> issued_;  ///< The filters' last paths, the latest first.
+    ArrayXXd errors_;              ///< Of each filter at each lead.
     ArrayXd lately_;  ///< The filters' squared error at each lead: slow to rise, quick to fall.
-    int days_ = 0;
+
+    // The squared errors of the last few days, one day ahead.
+    double ownMiss_ = 0;
+    double persistenceMiss_ = 0;
 };
 
 /// Each feed's share of the forecast at the horizon, and then the rest of it.

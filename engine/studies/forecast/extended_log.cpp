@@ -38,7 +38,10 @@ void requireSameUnit(const Column& given, const Column& own, std::string_view wh
 
 void noteUnknownFeed(const Column& column, std::string_view what, std::vector<std::string>& notes) {
     if (std::ranges::none_of(column.values, [](double amount) { return amount > 0; })) return;
-    notes.push_back(fmt::format("The {} has {}, which is no feed of this model, so the forecast leaves it out. Train again to include it.", what, inQuotes(column.name)));
+    notes.push_back(
+        fmt::format("The {} has {}, which is no feed of this model, so the forecast leaves it out. "
+                    "Train again to include it.",
+                    what, inQuotes(column.name)));
 }
 
 /// Writes the plan's amounts into the log, whose days are consecutive, after `origin`.
@@ -50,11 +53,12 @@ void applyPlan(ForecastOptions& options, const Table& plan, int origin,
     std::set<const Column*> known;
     for (const std::string& feed : options.feeds) {
         Column& own = table.columns[options.columnOf(feed)];
-        const Column* given =
-            plan.find(own.name) != nullptr ? plan.find(own.name) : plan.find(feed);
+        const Column* given = plan.find(own.name);
+        if (given == nullptr)
+            given = plan.find(options.log.meanings[options.columnOf(feed)].source);
         if (given == nullptr) continue;
         known.insert(given);
- requireSameUnit(*given, own, "plan");
+        requireSameUnit(*given, own, "plan");
         for (std::size_t row = 0; row < plan.days.size(); ++row) {
             const int day = plan.days[row];
             const double amount = given->values[row];
@@ -75,7 +79,8 @@ void applyPlan(ForecastOptions& options, const Table& plan, int origin,
     // A plan may be an outlook's own file, whose results come before its feeds.
     const Column* results = plan.find("outside_training");
     for (const Column& column : plan.columns) {
-        if (!known.contains(&column) && (results == nullptr || &column > results)) noteUnknownFeed(column, "plan", notes);
+        if (!known.contains(&column) && (results == nullptr || &column > results))
+            noteUnknownFeed(column, "plan", notes);
     }
     if (plan.days.back() > table.days.back()) {
         notes.push_back(fmt::format("The plan goes on after {}, which is as far as the model sees.",
@@ -102,6 +107,16 @@ void appendRows(ForecastOptions& options, const PlantLog& newer, std::vector<std
             notes.push_back(fmt::format("The newer log has no column {}.", inQuotes(input)));
     }
 
+    constexpr int kLongGapDays = 31;
+    int before = table.days.back();
+    for (const int day : newer.table.days) {
+        if (day - before > kLongGapDays) {
+            notes.push_back(
+                fmt::format("The newer log has no row between {} and {}. Check those dates.",
+                            formatDay(before, table.calendar), formatDay(day, table.calendar)));
+        }
+        before = std::max(before, day);
+    }
     for (std::size_t i = 0; i < newer.meanings.size(); ++i) {
         if (isFeed(newer.meanings[i].role) && table.find(newer.table.columns[i].name) == nullptr)
             noteUnknownFeed(newer.table.columns[i], "newer log", notes);

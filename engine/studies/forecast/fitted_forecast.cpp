@@ -7,6 +7,7 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "data/question.h"
+#include "data/reading/numbers.h"
 #include "studies/forecast/extended_log.h"
 #include "studies/forecast/physics_audit.h"
 #include "studies/forecast/problem.h"
@@ -115,6 +116,8 @@ FittedForecast::FittedForecast(const TrainingResult& result)
       model_(result.model),
       targetLabel_(result.targetLabel),
       synthetic_(result.synthetic) {
+    if (result.scoreOf(model_).test.rmse > result.scoreOf(kPersistence).test.rmse)
+        caution_ = "This model did worse than persistence on its test days.";
     const SavedModel saved = result.saveModel();
     if (saved.kind != kKind) {
         throw InputError(
@@ -128,25 +131,52 @@ FittedForecast::FittedForecast(const TrainingResult& result)
     for (const SavedModel& part : std::span(saved.parts).subspan(1)) bands_.emplace_back(part);
 }
 
+Import FittedForecast::beginLike(const std::string& path, Mapping given) const {
+    const auto source = Source::ofFile(path);
+    try {
+        return beginImport(source, given);
+    } catch (const Question& question) {
+        // A few rows may not show their order of day and month, where the model's own log does.
+        if (question.topic() != Question::Topic::DateOrder) throw;
+        given.read.dateOrder = beginImport(options_.log.source, mapping()).raw->dateOrder;
+        return beginImport(source, given);
+    }
+}
+
 std::shared_ptr<const PlantLog> FittedForecast::readNewerLog(const std::string& path,
                                                              const ReadOptions& read) const {
     Mapping given = mapping();
     given.read = read;
-    return std::make_shared<const PlantLog>(finishImport(beginImport(Source::ofFile(path), given)));
+    return std::make_shared<const PlantLog>(finishImport(beginLike(path, given)));
 }
 
 Table FittedForecast::readPlan(const std::string& path, const ReadOptions& read) const {
     // A plan holds a day's amounts, also where the log reads a meter.
     Mapping given{.read = read};
     for (const std::string& feed : options_.feeds) {
-        given.columns.push_back({.name = options_.log.table.columns[options_.columnOf(feed)].name,
-                                 .role = Role::Feedstock,
-                                 .readings = Readings::Rate});
+        const std::size_t column = options_.columnOf(feed);
+        for (const std::string& name :
+             {options_.log.table.columns[column].name, options_.log.meanings[column].source}) {
+            if (!name.empty() && given.find(name) == nullptr)
+                given.columns.push_back(
+                    {.name = name, .role = Role::Feedstock, .readings = Readings::Rate});
+        }
     }
-    const InputFile plan = finishImport(beginImport(Source::ofFile(path), given));
-    inContext(inQuotes(path), [&] { plan.requireTime(); });
-    if (plan.table.columns.empty())
-        throw InputError("{} has no column of numbers.", inQuotes(path));
+    const Import import = beginLike(path, given);
+    const InputFile plan = finishImport(import);
+    inContext(inQuotes(path), [&] {
+        plan.requireTime();
+        for (const RawColumn& column : import.raw->columns) {
+            for (const RawColumn::Text& text : column.texts) {
+                if (given.find(column.name) == nullptr || isDash(column.labels[text.label]))
+                    continue;
+                throw InputError("{} on line {} is no amount of {}.",
+                                 inQuotes(column.labels[text.label]), import.raw->lines[text.row],
+                                 inQuotes(column.name));
+            }
+        }
+        if (plan.table.columns.empty()) throw InputError("It has no column of numbers.");
+    });
     return plan.table;
 }
 
@@ -155,13 +185,14 @@ Outlook FittedForecast::predict(const OutlookOptions& given, const Monitor& moni
     ForecastOptions options = options_;
     options.log.table.synthetic = synthetic_;
     Outlook outlook;
+    if (!caution_.empty()) outlook.notes.push_back(caution_);
     if (given.newerLog) appendRows(options, *given.newerLog, outlook.notes);
     const int originDay = lastGasDay(options);
     outlook.plan = planAhead(options, horizon, given.plan, outlook.notes);
     std::vector<std::string> studyNotes;  // The study has given them.
     const DailyLog log = dailyLogOf(options, updateDays_, studyNotes, monitor);
     if (log.horizon != horizon) refuseModel(kKind);
- const int origin = originDay - log.firstDay;
+    const int origin = originDay - log.firstDay;
     const int trainedTo = lastGasDay(options_) - log.firstDay;
     if (given.newerLog && origin == trainedTo)
         outlook.notes.emplace_back("The newer log has no gas after the model's own last day.");
@@ -192,6 +223,12 @@ Outlook FittedForecast::predict(const OutlookOptions& given, const Monitor& moni
     std::ranges::move(intervalColumns(intervals, log.target.unit),
                       std::back_inserter(outlook.days.columns));
     std::ranges::move(audit.columns(), std::back_inserter(outlook.days.columns));
+
+    if (std::ranges::count(outlook.days.column("outside_training").values, 1.0) > 0) {
+        outlook.notes.emplace_back(
+            "Some inputs lie outside the training range, where neither the forecast nor its band "
+            "has been tried. Feed far above it is cut back.");
+    }
 
     outlook.title = fmt::format("{}{} after {}, by the {} model, {}", targetLabel_,
                                 outlook.days.synthetic ? " (synthetic)" : "",

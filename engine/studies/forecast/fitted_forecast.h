@@ -51,9 +51,12 @@ public:
     [[nodiscard]] Outlook predict(const OutlookOptions& options, const Monitor& monitor = {}) const;
 
 private:
+    [[nodiscard]] Import beginLike(const std::string& path, Mapping given) const;
+
     ForecastOptions options_;
     std::string model_;
     std::string targetLabel_;
+    std::string caution_;
     bool synthetic_;
     int updateDays_ = 1;
     std::shared_ptr<const Forecaster> forecaster_;

@@ -71,7 +71,8 @@ QJsonObject toJson(const Split& split, const DailyLog& log, Calendar calendar) {
 
 std::string standingOf(const Tournament& tournament, const TrainingResult& result) {
     if (tournament.options().model.empty()) {
-        return std::ranges::min(result.scores, {}, &ModelScore::validationRmse).model == result.model
+        return std::ranges::min(result.scores, {}, &ModelScore::validationRmse).model ==
+                       result.model
                    ? "is chosen, as the best on validation"
                    : "is chosen, as the best of those that clearly beat persistence on validation";
     }
@@ -87,7 +88,7 @@ std::string decisionOf(const Tournament& tournament, const TrainingResult& resul
     // Forecasts that overlap share their errors, so a long horizon needs more days.
     constexpr std::size_t kFewestDays = 20;
     const bool few = own.count < kFewestDays || result.testDays.back() - result.testDays.front() <
-                                                    3 * tournament.log().horizon;
+                                                    4 * tournament.log().horizon;
     const std::string ending =
         few ? fmt::format(", but {} test days are too few to trust any score.", own.count) : ".";
     if (result.model == kPersistence) {
@@ -112,7 +113,8 @@ void chooseChampion(const Tournament& tournament, const Scorer& scorer, Training
     if (result.model.empty()) {
         const ModelScore* best = &result.scoreOf(kPersistence);
         for (const ModelScore& score : result.scores) {
-            if (score.validationRmse < best->validationRmse && clearlyBeatsPersistence(tournament, score.model))
+            if (score.validationRmse < best->validationRmse &&
+                clearlyBeatsPersistence(tournament, score.model))
                 best = &score;
         }
         result.model = best->model;

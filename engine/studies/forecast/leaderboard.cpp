@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -154,9 +155,14 @@ Sheet foldSheetOf(const Tournament& tournament, const Scorer& scorer) {
 bool clearlyBeatsPersistence(const Tournament& tournament, std::string_view model) {
     const int rows = tournament.log().rows();
     std::vector<double> gains = tournament.validationErrors(kPersistence, rows);
-    std::ranges::transform(
-        gains, tournament.validationErrors(model, rows), gains.begin(),
-        [](double baseline, double own) { return baseline * baseline - own * own; });
+    const std::vector<double> errors = tournament.validationErrors(model, rows);
+    const auto squares = [](const std::vector<double>& all) {
+        return std::inner_product(all.begin(), all.end(), all.begin(), 0.0);
+    };
+    if (squares(errors) >= squares(gains)) return false;
+    std::ranges::transform(gains, errors, gains.begin(), [](double baseline, double own) {
+        return std::abs(baseline) - std::abs(own);
+    });
     const double gain = meanOf(gains);
 
     // Forecasts less than a horizon apart share their errors: Newey and West's (1987) variance.
@@ -169,7 +175,9 @@ bool clearlyBeatsPersistence(const Tournament& tournament, std::string_view mode
             variance += weight * (gains[i] - gain) * (gains[j] - gain);
         }
     }
-    return gain > std::sqrt(std::max(0.0, variance)) / static_cast<double>(days.size());
+    // That variance is too small when validation is only a few horizons long.
+    const double margin = 1 + 4.0 * horizon / (days.back() - days.front() + 1);
+    return gain > margin * std::sqrt(std::max(0.0, variance)) / static_cast<double>(days.size());
 }
 
 }  // namespace digestwin

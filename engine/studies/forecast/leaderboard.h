@@ -45,7 +45,8 @@ Sheet leaderboardOf(const Tournament& tournament, const Scorer& scorer, int upda
 /// Each fold's dates, and each model's error on it.
 Sheet foldSheetOf(const Tournament& tournament, const Scorer& scorer);
 
-/// Whether its gain on validation is more than one standard error, so that it is hardly luck.
+/// Whether on validation its RMSE is lower, and its gain in absolute error is more than a standard
+/// error, or a few if validation is short: Diebold and Mariano's (1995) test.
 bool clearlyBeatsPersistence(const Tournament& tournament, std::string_view model);
 
 }  // namespace digestwin

@@ -80,9 +80,10 @@ std::string PhysicsAudit::finding() const {
         squares.push_back(std::pow(observed - day.corrected(), 2));
     }
     std::string text =
-        audited == 0 ? "No day has a ceiling, so no forecast is corrected."
-                     : fmt::format("{} of {} days ({} %) have a ceiling. Forecasts above it: {}.",
-                                   audited, days_.size(), 100 * audited / days_.size(), above);
+        audited == 0
+            ? "No day has a ceiling, as the load is not known, so no forecast is corrected."
+            : fmt::format("{} of {} days ({} %) have a ceiling. Forecasts above it: {}.", audited,
+                          days_.size(), 100 * audited / days_.size(), above);
     if (const double rmse = std::sqrt(meanOf(squares)); above > 0 && !std::isnan(rmse))
         text += fmt::format(" Corrected, the RMSE is {}.", formatQuantity(rmse, log_.target.unit));
     if (observedAbove > 0) {

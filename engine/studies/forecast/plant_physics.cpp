@@ -52,11 +52,15 @@ public:
         for (std::size_t row = 0; row < total.size(); ++row) {
             if (std::isnan(total[row])) total[row] = logged[row];
         }
-        
+
         if (feeds.empty() && isAllMissing(total)) {
-            cannot("the log has no VS or COD load: no feed, and no loading rate with a reactor's volume");
+            cannot(
+                "the log has no VS or COD load: no feed, and no loading rate with a reactor's "
+                "volume");
         } else if (!unknown.empty() && isAllMissing(logged)) {
-            cannot(fmt::format("there is no VS or COD load of {}. That takes the feed's unit, and a column of its strength or an assumed VS", joined(unknown)),
+            cannot(fmt::format("there is no VS or COD load of {}. That takes the feed's unit, and "
+                               "a column of its strength or an assumed VS",
+                               joined(unknown)),
                    unknown.size() < feeds.size() ? " on some days" : "");
         }
         physics.potential = trackOf(total);
@@ -102,7 +106,8 @@ private:
     }
 
     void cannot(const std::string& reason, std::string_view when = {}) {
-        notes_.push_back(fmt::format("{} has no ceiling{}: it cannot be computed, as {}.", options_.gasName(), when, reason));
+        notes_.push_back(fmt::format("{} has no ceiling{}: it cannot be computed, as {}.",
+                                     options_.gasName(), when, reason));
     }
 
     [[nodiscard]] bool bears(std::size_t column, Role role) const {
@@ -141,6 +146,12 @@ private:
         const Values byCod = (feed.cod ? daily(*feed.cod) : filled(kMissing)) * kMethaneNlPerGCod;
         const Values byVs =
             (feed.volatileSolids ? daily(*feed.volatileSolids) : filled(kMissing)) * yield;
+
+        // A laboratory logs the load itself, as in "g VS/d", and a tonne of that is a thousand kg.
+        const std::string substance =
+            parseUnit(log_.table.columns[feed.column].unit).value_or(Unit()).substance;
+        if (feed.weighed && (substance == "vs" || substance == "cod"))
+            return filled(1000 * (substance == "vs" ? yield : kMethaneNlPerGCod));
 
         const double assumed = facts.assumedVsPercent.value_or(kMissing) * 10 * yield;
         Values methane = filled(assumed);

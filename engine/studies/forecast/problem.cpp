@@ -9,6 +9,7 @@
 #include "data/dates.h"
 #include "data/quality.h"
 #include "learn/forecast/feed_response.h"
+#include "studies/forecast/column_notes.h"
 #include "studies/forecast/plant_physics.h"
 
 namespace digestwin {
@@ -32,6 +33,9 @@ Choice choiceOf(const ForecastOptions& options) {
     if (options.feedPlanKnown && options.feeds.empty())
         throw InputError("A known feed plan needs at least one feed column.");
     options.log.requireTime();
+    if (!options.reactor.empty() &&
+        std::ranges::count(options.log.meanings, options.reactor, &Meaning::reactor) == 0)
+        throw InputError("The log has no reactor {}.", inQuotes(options.reactor));
     std::set<std::size_t> used;
     const auto choose = [&](const std::string& name) {
         const std::size_t column = options.columnOf(name);
@@ -52,6 +56,11 @@ Choice choiceOf(const ForecastOptions& options) {
             "kind, or correct its heading or its role.",
             inQuotes(target.name));
     }
+    if (const auto unit = parseUnit(target.unit);
+        unit &&
+        (unit->dimension == Dimension::Percent || unit->dimension == Dimension::Temperature))
+        throw InputError("{} is in {}, which is no amount of gas.", inQuotes(target.name),
+                         target.unit);
     if (!options.unit.empty() && !target.unit.empty() &&
         folded(options.unit) != folded(target.unit)) {
         throw InputError(
@@ -122,21 +131,6 @@ void dropRepeats(std::vector<double>& values, int updateDays) {
     }
 }
 
-void noteRepeats(const Column& target, std::vector<std::string>& notes) {
-    double steps = 0;
-    double repeats = 0;
-    for (std::size_t row = 1; row < target.values.size(); ++row) {
-        const double change = target.values[row] - target.values[row - 1];
-        steps += std::isnan(change) ? 0 : 1;
-        repeats += change == 0 ? 1 : 0;
-    }
-    if (repeats > steps / 2) {
-        notes.push_back(fmt::format(
-            "{:.0f} % of the days repeat the day before, so a short-range score means little.",
-            100 * repeats / steps));
-    }
-}
-
 DailyLog dailyLogOf(const ForecastOptions& options, const Choice& choice, int updateDays,
                     std::vector<std::string>& notes, const Monitor& monitor) {
     const int asked = options.settings.whole("horizon");
@@ -151,14 +145,16 @@ DailyLog dailyLogOf(const ForecastOptions& options, const Choice& choice, int up
             "days of its updates alone.",
             inQuotes(target.name), updateDays, updates * updateDays));
     }
-    noteRepeats(target, notes);
+    noteOddTarget(target, notes);
 
     DailyLog log{.firstDay = options.log.table.days.front(),
                  .target = Track(std::move(target)),
                  .horizon = updates * updateDays,
                  .feedPlanKnown = options.feedPlanKnown};
-    for (const std::size_t feed : choice.feeds)
+    for (const std::size_t feed : choice.feeds) {
         log.feeds.emplace_back(dailyColumn(options.log, feed, Role::Feedstock, notes));
+        noteOddFeed(log.feeds.back(), log.target, log.firstDay, options.log.table.calendar, notes);
+    }
     for (const std::size_t input : choice.inputs) {
         log.inputs.emplace_back(
             dailyColumn(options.log, input, options.log.meanings[input].role, notes));
@@ -197,7 +193,7 @@ std::vector<int> rowsWithValues(const std::vector<double>& values) {
 
 int updateDaysOf(const ForecastOptions& options) {
     constexpr std::size_t kJudgedUpdates = 26;
-    
+
     std::vector<std::string> notes;
     std::vector<double> values =
         dailyColumn(options.log, choiceOf(options).target, Role::Biogas, notes).values;

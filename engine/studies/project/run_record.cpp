@@ -200,7 +200,8 @@ TrainingResult RunRecord::trainingResult() const {
         for (const auto& [place, checkpoint] : (*node)["checkpoints"].children)
             result.checkpoints.push_back({checkpoint->textAttribute("name"), modelOf(*checkpoint)});
         const Sheet* audit = result.sheet("audit");
-        Node::require(result.scores.size() > 1 && (audit == nullptr || audit->rows.size() == result.testDays.size()));
+        Node::require(result.scores.size() > 1 &&
+                      (audit == nullptr || audit->rows.size() == result.testDays.size()));
     }
     if (node->has("vfa_alk")) {
         ParameterSet limits(stabilityParameters());

@@ -90,8 +90,11 @@ void OutlookPage::editPlan(int row, int column, const QString& text) {
         const Table& shown = state_->outlook.plan;
         const double amount = parseTypedNumber(text.toStdString(), "An amount of feed");
         predictWith([shown, row, column, amount](const FittedForecast&, OutlookOptions& options) {
-            // Edits that came before this one was shown are kept. A plan from a file may have any shape.
-            if (options.plan.days != shown.days || !std::ranges::equal(options.plan.columns, shown.columns, {}, &Column::name, &Column::name))
+            // Edits that came before this one was shown are kept. A plan from a file may have any
+            // shape.
+            if (options.plan.days != shown.days ||
+                !std::ranges::equal(options.plan.columns, shown.columns, {}, &Column::name,
+                                    &Column::name))
                 options.plan = shown;
             options.plan.columns.at(column - 1).values.at(row) = amount;
         });

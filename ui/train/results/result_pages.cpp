@@ -41,7 +41,7 @@ public:
         if (sheet == nullptr) return nullptr;
         const auto save = [result = result_, sheet](QWidget* parent) {
             saveBeside(result, parent, toQString(sheet->title), toQString(sheet->id),
-                       [result, sheet] { return toCsv(*sheet, result->unit, result->synthetic); });
+                       [result, sheet] { return result->csvOf(*sheet); });
         };
         auto* view = new SheetView(id, save, control, result_->model);
         view->present(*sheet);

@@ -115,7 +115,8 @@ void ResultView::present(SharedResult result) {
         panels_.at("prediction")->zoomTo(Span{last - kLegibleDays, last});
     }
     std::map<QString, QString> chosen;
-    for (const QComboBox* choice : tabs_->findChildren<QComboBox*>()) chosen[choice->objectName()] = choice->currentText();
+    for (const QComboBox* choice : tabs_->findChildren<QComboBox*>())
+        chosen[choice->objectName()] = choice->currentText();
     setEvidenceTabs();
     for (QComboBox* choice : tabs_->findChildren<QComboBox*>()) {
         if (sameRun) choice->setCurrentText(chosen[choice->objectName()]);

@@ -1,0 +1,63 @@
+#include "studies/forecast/column_notes.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+
+namespace digestwin {
+
+void noteOddTarget(const Column& target, std::vector<std::string>& notes) {
+    double steps = 0;
+    double repeats = 0;
+    double rises = 0;
+    for (std::size_t row = 1; row < target.values.size(); ++row) {
+        const double change = target.values[row] - target.values[row - 1];
+        steps += std::isnan(change) ? 0 : 1;
+        repeats += change == 0 ? 1 : 0;
+        rises += change > 0 ? 1 : 0;
+    }
+    if (repeats > steps / 2) {
+        notes.push_back(fmt::format(
+            "{:.0f} % of the days repeat the day before, so a short-range score means little.",
+            100 * repeats / steps));
+    } else if (rises > 0.98 * steps) {
+        notes.push_back(
+            fmt::format("{} rises almost every day. If it is a meter, read it as a running total, "
+                        "or the scores will flatter.",
+                        inQuotes(target.name)));
+    }
+}
+
+void noteOddFeed(const Column& feed, const Column& target, int firstDay, Calendar calendar,
+                 std::vector<std::string>& notes) {
+    std::vector<double> amounts = feed.values;
+    std::erase_if(amounts, [](double amount) { return !(amount > 0); });
+    if (amounts.empty()) return;
+    const auto high = amounts.begin() + std::ssize(amounts) * 9 / 10;
+    std::ranges::nth_element(amounts, high);
+    const auto wild = [&](double amount) { return amount > 5 * *high; };
+    if (const auto first = std::ranges::find_if(feed.values, wild); first != feed.values.end()) {
+        notes.push_back(fmt::format(
+            "{} is {} on {}, over five times its usual high. Days like that: {}. Check them; the "
+            "models cut them back.",
+            inQuotes(feed.name), formatNumber(*first),
+            formatDay(firstDay + static_cast<int>(first - feed.values.begin()), calendar),
+            std::ranges::count_if(feed.values, wild)));
+    }
+
+    int blanks = 0;
+    for (std::size_t row = 0; row < feed.values.size(); ++row)
+        blanks += std::isnan(feed.values[row]) && !std::isnan(target.values[row]) ? 1 : 0;
+    if (blanks > std::ssize(amounts) / 5 && std::ranges::count(feed.values, 0.0) == 0) {
+        notes.push_back(
+            fmt::format("{} is blank on {} days with gas, and never zero. Those days count as not "
+                        "logged. If nothing was fed on "
+                        "them, read the column as per event, with empty days as zero.",
+                        inQuotes(feed.name), blanks));
+    }
+}
+
+}  // namespace digestwin
