@@ -29,7 +29,9 @@ def plant(seed: int, days: int) -> pd.DataFrame:
         load = feed * random.uniform(40, 150) * drift * random.lognormal(0, 0.05, days)
         slow = random.uniform(0, 0.4)
         quick_days = np.exp(random.uniform(np.log(0.7), np.log(12)))
-        gas += (1 - slow) * remembered(load, np.exp(-1 / quick_days)) + slow * remembered(load, 0.95)
+        gas += (1 - slow) * remembered(load, np.exp(-1 / quick_days)) + slow * remembered(
+            load, 0.95
+        )
         log[f"Feed {index + 1} (t/d)"] = feed
 
     gas *= (1 + 0.06 * np.sin(day / 58)) * random.normal(1, random.uniform(0.01, 0.06), days)

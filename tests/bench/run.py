@@ -160,7 +160,9 @@ class Bench:
             ("7 days, feed plan", *WEEK),
         ):
             seeds = range(1000 * self.seed, 1000 * self.seed + 30)
-            runs = [self.cli(*self.forecast(seed, 300 + 20 * (seed % 30)), *more)[0] for seed in seeds]
+            runs = [
+                self.cli(*self.forecast(seed, 300 + 20 * (seed % 30)), *more)[0] for seed in seeds
+            ]
             ratios = [run["metrics"]["rmse"] / run["persistence"]["rmse"] for run in runs]
             covered = [run["metrics"]["coverage_percent"] for run in runs]
             rows.append(
@@ -272,7 +274,11 @@ class Bench:
                 "100 ms",
             ),
             ("A 7-day forecast, from Train to its plots", f"{found['forecast_ms']:.0f} ms", ""),
-            ("Longest stall then, and in each tab", f"{found['forecast_stall_ms']:.0f} ms", "100 ms"),
+            (
+                "Longest stall then, and in each tab",
+                f"{found['forecast_stall_ms']:.0f} ms",
+                "100 ms",
+            ),
             ("From an edit of the feed plan to its forecast", f"{found['plan_ms']:.0f} ms", ""),
             ("Cancel during a 30-day forecast", f"{found['cancel_forecast_ms']:.0f} ms", "1000 ms"),
             ("Opening a log of a million rows", f"{found['import_ms']:.0f} ms", ""),

@@ -54,8 +54,9 @@ double souringLimit(const LogView& hindsight, int origin, int row) {
     constexpr int kSampleLifeDays = 7;
     const KnownSeries ratio = hindsight.vfaOverAlkalinity();
     const double then = ratio.heldAt(row, kSampleLifeDays);
-    if (!(then >= hindsight.warningRatio() && then > ratio.heldAt(origin, kSampleLifeDays)))
-        return kMissing;
+    const bool worsened =
+        then >= hindsight.warningRatio() && then > ratio.heldAt(origin, kSampleLifeDays);
+    if (!worsened) return kMissing;
     return hindsight.target().heldAt(origin) * loadGrowth(hindsight, origin, row);
 }
 

@@ -187,7 +187,7 @@ ExplainedForecast RecurrentForecaster::explain(const LogView& view) const {
     const Sequences whole = sequenceOf(view, baseline_->forecast(view));
     ExplainedForecast players;
     std::vector<std::size_t> playerOf;  // For each value of a step.
-    for (const Contribution& value : encoder_.describe(view)) {
+    for (const Contribution& value : SequenceEncoder::describe(view)) {
         players.add(value);
         playerOf.push_back(std::ranges::find(players.parts, value.feature, &Contribution::feature) -
                            players.parts.begin());

@@ -98,7 +98,7 @@ void SequenceEncoder::append(const LogView& view, const Path& baseline,
     }
 }
 
-std::vector<Contribution> SequenceEncoder::describe(const LogView& view) const {
+std::vector<Contribution> SequenceEncoder::describe(const LogView& view) {
     const Layout layout(view);
     const int origin = view.origin();
     const int ahead = origin + view.horizon();

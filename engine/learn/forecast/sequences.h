@@ -31,7 +31,7 @@ public:
     void append(const LogView& view, const Path& baseline, Sequences& sequences) const;
 
     /// What a reader would call the values of a step. Those from one column share a name.
-    [[nodiscard]] std::vector<Contribution> describe(const LogView& view) const;
+    static std::vector<Contribution> describe(const LogView& view);
 
 private:
     int windowDays_ = 1;
