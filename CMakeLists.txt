@@ -24,6 +24,8 @@ find_package(tomlplusplus REQUIRED)
 
 find_package(xgboost REQUIRED)
 find_library(UCHARDET_LIBRARY uchardet REQUIRED)  # Its CMake package names a file that it lacks.
+find_library(GLPK_LIBRARY glpk REQUIRED)
+find_path(CERES_INCLUDE_DIR ceres/tiny_solver.h REQUIRED)  # That solver needs no library.
 find_path(BOOST_ODEINT_INCLUDE_DIR boost/numeric/odeint.hpp REQUIRED)
 
 if(DIGESTWIN_NEURAL)

@@ -23,3 +23,5 @@ dependencies:
   - uchardet=0.0.8
   - fmt=12.1.0
   - fast_float=8.1.0
+  - ceres-solver=2.2.0=cpu*
+  - glpk=5.0

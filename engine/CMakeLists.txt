@@ -20,9 +20,14 @@ file(GLOB datasets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/datasets/*.toml"
 qt_add_resources(data datasets BASE "${PROJECT_SOURCE_DIR}" PREFIX / FILES ${datasets})
 
 digestwin_layer(learn PUBLIC core PRIVATE Qt6::Core Eigen3::Eigen xgboost::xgboost)
+target_include_directories(learn SYSTEM PRIVATE "${CERES_INCLUDE_DIR}" "${BOOST_ODEINT_INCLUDE_DIR}")
 digestwin_layer(store PUBLIC core PRIVATE HighFive::HighFive)
 
-digestwin_layer(studies PUBLIC process audit data learn store Qt6::Core)
+digestwin_layer(studies
+    PUBLIC process audit data learn store Qt6::Core
+    PRIVATE tomlplusplus::tomlplusplus "${GLPK_LIBRARY}")
+qt_add_resources(studies feedstocks BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX /
+    FILES "${PROJECT_SOURCE_DIR}/resources/feedstocks.toml")
 target_compile_definitions(studies PRIVATE DIGESTWIN_VERSION="${PROJECT_VERSION}")
 
 # Nothing links the module. The programs look for it in their own folder.

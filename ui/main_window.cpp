@@ -15,6 +15,7 @@
 #include "core/files.h"
 #include "studies/scenario_io.h"
 #include "ui/data/data_page.h"
+#include "ui/plan/plan_page.h"
 #include "ui/runs/runs_page.h"
 #include "ui/theme.h"
 #include "ui/train/train_page.h"
@@ -25,7 +26,7 @@
 namespace digestwin {
 namespace {
 
-enum Place : std::uint8_t { TwinPlace, DataPlace, TrainPlace, RunsPlace };
+enum Place : std::uint8_t { TwinPlace, DataPlace, TrainPlace, RunsPlace, FeedPlanPlace };
 
 QString droppedFile(const QMimeData& dropped) {
     return dropped.urls().value(0).toLocalFile();
@@ -52,6 +53,7 @@ MainWindow::MainWindow()
     addToRail(tr("Data"), "data", [this] { showData(); });
     addToRail(tr("Train"), "train", [this] { showTrain(); });
     addToRail(tr("Runs"), "runs", [this] { showRuns(); });
+    addToRail(tr("Feed plan"), "plan", [this] { showFeedPlan(); });
     addFileMenu();
     addOtherMenus();
     showTwin();
@@ -81,7 +83,7 @@ DataPage& MainWindow::showData() {
     if (data_ == nullptr) {
         data_ = new DataPage(document_);
         connect(data_, &DataPage::imported, this, [this] {
-            if (trainAwaitsLog_) showTrain();
+            if (const auto back = std::exchange(afterImport_, {})) back();
         });
     }
     present(data_, DataPlace);
@@ -91,13 +93,8 @@ DataPage& MainWindow::showData() {
 TrainPage& MainWindow::showTrain() {
     if (train_ == nullptr) {
         train_ = new TrainPage(document_);
-        connect(train_, &TrainPage::logWanted, this, [this] {
-            askToOpen(this, tr("Open a plant log or a saved run"), tableFilters(),
-                      [this](const std::string& path) {
-                          showData().open(path);
-                          trainAwaitsLog_ = true;
-                      });
-        });
+        connect(train_, &TrainPage::logWanted, this,
+                [this] { askForLog([this] { showTrain(); }); });
     }
     present(train_, TrainPlace);
     return *train_;
@@ -114,8 +111,26 @@ RunsPage& MainWindow::showRuns() {
     return *runs_;
 }
 
+void MainWindow::showFeedPlan() {
+    if (feedPlan_ == nullptr) {
+        auto* plan = new PlanPage(document_);
+        connect(plan, &PlanPage::logWanted, this,
+                [this] { askForLog([this] { showFeedPlan(); }); });
+        feedPlan_ = makeFeedPage(plan);
+    }
+    present(feedPlan_, FeedPlanPlace);
+}
+
+void MainWindow::askForLog(const std::function<void()>& back) {
+    askToOpen(this, tr("Open a plant log or a saved run"), tableFilters(),
+              [this, back](const std::string& path) {
+                  showData().open(path);
+                  afterImport_ = back;
+              });
+}
+
 void MainWindow::present(QWidget* page, int place) {
-    trainAwaitsLog_ = false;
+    afterImport_ = {};
     if (pages_->indexOf(page) < 0) pages_->addWidget(page);
     pages_->setCurrentWidget(page);
     pageActions_->actions().at(place)->setChecked(true);

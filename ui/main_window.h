@@ -40,6 +40,10 @@ private:
     DataPage& showData();
     TrainPage& showTrain();
     RunsPage& showRuns();
+    void showFeedPlan();
+
+    /// Opens a log on the Data page, and calls `back` once it has been imported.
+    void askForLog(const std::function<void()>& back);
 
     void present(QWidget* page, int place);
     void addToRail(const QString& name, const QString& icon, const std::function<void()>& showPage);
@@ -51,7 +55,7 @@ private:
     ProjectFiles files_;
     Autosave autosave_;
     bool closing_ = false;
-    bool trainAwaitsLog_ = false;
+    std::function<void()> afterImport_;
     QToolBar* rail_;
     QActionGroup* pageActions_;
     QStackedWidget* pages_;
@@ -59,6 +63,7 @@ private:
     DataPage* data_ = nullptr;
     TrainPage* train_ = nullptr;
     RunsPage* runs_ = nullptr;
+    QWidget* feedPlan_ = nullptr;
 };
 
 }  // namespace digestwin

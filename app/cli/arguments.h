@@ -66,8 +66,10 @@ struct ForecastArguments {
     std::optional<std::string> horizon;
     std::vector<std::string> vfa;
     std::vector<std::string> alkalinity;
-    std::vector<std::string> yields;     ///< COLUMN=NL/g
-    std::vector<std::string> assumedVs;  ///< COLUMN=PERCENT
+    std::vector<std::string> yields;      ///< COLUMN=NL/g
+    std::vector<std::string> assumedVs;   ///< COLUMN=PERCENT
+    std::vector<std::string> feedstocks;  ///< COLUMN=NAME
+    std::string library;
     bool namedOnly = false;
     Outputs outputs;
 };
@@ -84,6 +86,28 @@ struct PredictArguments {
     std::string log;
     std::string plan;
     ReadOptions read;
+};
+
+struct PlanArguments {
+    StoredRunArguments stored;
+    std::string log;
+    std::string problem;
+    std::string demand;
+    std::string saveProblem;
+    ReadOptions read;
+};
+
+struct BmpArguments {
+    std::string volumes;
+    std::string bottles;
+    std::string out;
+    std::string library;
+    ReadOptions read;
+};
+
+struct FeedstocksArguments {
+    std::string library;
+    std::string out;
 };
 
 struct GatesArguments {

@@ -13,6 +13,11 @@ int runRerun(const CommonArguments& common, const RerunArguments& arguments);
 int runPredict(const CommonArguments& common, const PredictArguments& arguments);
 int runGates(const CommonArguments& common, const GatesArguments& arguments);
 
+int runPlan(const CommonArguments& common, const PlanArguments& arguments);
+
+int runBmp(const CommonArguments& common, const BmpArguments& arguments);
+int runFeedstocks(const CommonArguments& common, const FeedstocksArguments& arguments);
+
 int runInspect(const CommonArguments& common, const InspectArguments& arguments);
 int runDatasets(const CommonArguments& common, const DatasetsArguments& arguments);
 int runRuns(const CommonArguments& common, const RunsArguments& arguments);

@@ -82,6 +82,10 @@ Import beginImport(const LogArguments& arguments) {
     return import;
 }
 
+FeedstockLibrary libraryIn(const std::string& path) {
+    return path.empty() ? builtInFeedstocks() : feedstocksFromToml(readTextFile(path), path);
+}
+
 std::string withRemedy(const Question& question) {
     // In the order of the topics.
     constexpr std::array kOptions{

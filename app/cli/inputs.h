@@ -15,6 +15,9 @@ ReadOptions outranked(ReadOptions read, const ReadOptions& given);
 /// Reads the log, and applies the arguments to its mapping.
 Import beginImport(const LogArguments& arguments);
 
+/// The library in that file, or the built-in one if the name is empty.
+FeedstockLibrary libraryIn(const std::string& path);
+
 /// The question's message, with the option that answers it.
 std::string withRemedy(const Question& question);
 

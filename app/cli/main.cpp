@@ -158,6 +158,12 @@ void addOptions(CLI::App& app, CommonArguments& common, ForecastArguments& argum
                    "One of " + joined(forecastModels()) + "; by default the best on validation");
     app.add_option("--baseline", options.baseline,
                    "The model that physics-residual corrects; by default linear");
+    app.add_flag("--codigestion", options.codigestion,
+                 "Also run the fold ensemble, the Gompertz hybrid and their offsets");
+    app.add_option("--library", arguments.library,
+                   "A feedstock library; by default the built-in one");
+    addRepeated(app, "--feedstock", arguments.feedstocks,
+                "COLUMN=NAME of its library entry, or none; by default, by its heading");
     app.add_flag("--full-study", options.fullStudy, "Also run the window study and the ablation");
     addTrainingOutputs(app, arguments.outputs);
     addStudy(app, common);
@@ -185,6 +191,35 @@ void addOptions(CLI::App& app, CommonArguments& /*common*/, PredictArguments& ar
     app.add_option("--plan", arguments.plan,
                    "A table of the coming days' feed, with the log's headings");
     addReading(app, arguments.read);
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, PlanArguments& arguments) {
+    addStoredRun(app, arguments.stored);
+    app.add_option("--problem", arguments.problem, "A TOML file of the demand, limits and prices");
+    app.add_option("--demand", arguments.demand,
+                   "One number for every day, or a table with a row a day");
+    app.add_option("--save-problem", arguments.saveProblem,
+                   "Write the problem to this TOML file, to be edited");
+    app.add_option("--log", arguments.log, "The log with new rows appended, or those rows alone");
+    addReading(app, arguments.read);
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, BmpArguments& arguments) {
+    app.add_option("volumes", arguments.volumes,
+                   "A table of the time, and each bottle's cumulative methane")
+        ->required();
+    app.add_option("--bottles", arguments.bottles,
+                   "A table of each bottle's substrate, inoculum and VS")
+        ->required();
+    app.add_option("--out", arguments.out, "Write the fits to this CSV file");
+    app.add_option("--add-to", arguments.library,
+                   "Add the substrates to this library, which starts as the built-in one");
+    addReading(app, arguments.read);
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, FeedstocksArguments& arguments) {
+    app.add_option("--library", arguments.library, "A library file; by default the built-in one");
+    app.add_option("--out", arguments.out, "Write it to this TOML file, to be edited");
 }
 
 void addOptions(CLI::App& app, CommonArguments& /*common*/, GatesArguments& arguments) {
@@ -240,6 +275,9 @@ int run(int argc, char** argv) {
     add("forecast", "Forecast the gas of a plant's log", runForecast);
     add("predict", "Forecast the days after a log ends, by a stored model", runPredict);
     add("gates", "Show the gates of a stored LSTM over a window", runGates);
+    add("plan", "Find the feed that meets a demand, by a stored Gompertz model", runPlan);
+    add("bmp", "Fit the curves of a batch test", runBmp);
+    add("feedstocks", "List a feedstock library", runFeedstocks);
     add("datasets", "List the public datasets and the examples, or get one", runDatasets);
     add("runs", "List or compare the runs of a project", runRuns);
     add("rerun", "Repeat a run from its manifest", runRerun);

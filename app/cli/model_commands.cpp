@@ -9,7 +9,7 @@
 #include "data/dates.h"
 #include "inputs.h"
 #include "printing.h"
-#include "studies/forecast/fitted_forecast.h"
+#include "studies/codigestion/planner.h"
 #include "studies/forecast/gates.h"
 #include "studies/manifest.h"
 #include "studies/project/project.h"
@@ -17,11 +17,18 @@
 namespace digestwin::cli {
 namespace {
 
-TrainingResult storedForecast(const StoredRunArguments& arguments) {
+TrainingResult storedForecast(const StoredRunArguments& arguments, bool forPlanning = false) {
     const Project project = openProject(arguments.project);
     for (const RunRecord& run : project.runs | std::views::reverse) {
-        if (run.study() == "forecast" && run.number == arguments.run.value_or(run.number))
-            return run.trainingResult();
+        const bool wanted = arguments.run ? run.number == *arguments.run
+                                          : !forPlanning || Planner::suits(run.summary());
+        if (run.study() == "forecast" && wanted) return run.trainingResult();
+    }
+    if (forPlanning && !arguments.run) {
+        throw InputError(
+            "The project {} has no model to plan by. Store one with `forecast --model "
+            "gompertz-hybrid --feed-plan --horizon DAYS --project`.",
+            inQuotes(arguments.project));
     }
     throw InputError(
         "The project {} has no forecast{}. `forecast --project` stores one, and `runs` lists them.",
@@ -51,6 +58,37 @@ int runPredict(const CommonArguments& common, const PredictArguments& arguments)
     if (!out.empty()) writeFile(out, outlook.csv());
     fmt::print("{}", common.json ? toText(toJson(outlook))
                                  : outlook.title + "\n" + summaryOf(outlook.sheet));
+    return 0;
+}
+
+int runPlan(const CommonArguments& common, const PlanArguments& arguments) {
+    const auto flat = parseNumber(arguments.demand);
+    requireOutputs(
+        common, {arguments.stored.out, arguments.saveProblem},
+        {arguments.stored.project, arguments.log, arguments.problem, flat ? "" : arguments.demand});
+    const FittedForecast model(Planner::suitable(storedForecast(arguments.stored, true)));
+    const Planner planner(
+        model,
+        arguments.log.empty()
+            ? nullptr
+            : model.readNewerLog(arguments.log, outranked(model.mapping().read, arguments.read)),
+        progressPrinter());
+    PlanProblem problem = planner.proposal();
+    if (!arguments.problem.empty())
+        problem = planProblemFromToml(readTextFile(arguments.problem), arguments.problem, problem);
+    if (flat) {
+        std::ranges::fill(problem.demand, *flat);
+    } else if (!arguments.demand.empty()) {
+        problem.demand = planner.readDemand(arguments.demand,
+                                            {arguments.read.dateOrder, arguments.read.decimalMark});
+    }
+
+    const FeedPlan plan = planner.solve(problem);
+    printNotes(plan.notes);
+    if (!arguments.saveProblem.empty()) writeFile(arguments.saveProblem, toToml(problem));
+    if (!arguments.stored.out.empty()) writeFile(arguments.stored.out, plan.csv());
+    fmt::print("{}",
+               common.json ? toText(toJson(plan)) : plan.title + "\n" + summaryOf(plan.sheet()));
     return 0;
 }
 

@@ -11,6 +11,7 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "process/kinetics.h"
+#include "studies/codigestion/plan_problem.h"
 #include "studies/forecast/options.h"
 #include "studies/recipe.h"
 
@@ -140,7 +141,7 @@ std::string summaryOf(const TrainingResult& result) {
         evidence += "\nThe chosen model by horizon. " + summaryOf(own);
     }
     if (const Sheet* audit = result.sheet("audit")) evidence += "\n" + audit->finding + "\n";
-    for (const char* id : {"windows", "ablation", "noise"}) {
+    for (const char* id : {"windows", "ablation", "comparison", "noise"}) {
         if (const Sheet* sheet = result.sheet(id))
             evidence += "\n" + sheet->title + ". " + summaryOf(*sheet);
     }
@@ -160,9 +161,11 @@ std::string parameterReference() {
     return fmt::format(
         "# Parameters\n\nThe keys of `--set` and of scenario files. `digestwin-cli parameters` "
         "writes "
-        "this page.\n\n## Simulation\n\n{}\n## Surrogate\n\n{}\n## Forecast\n\n{}",
+        "this page.\n\n## Simulation\n\n{}\n## Surrogate\n\n{}\n## Forecast\n\n{}\n## Feed "
+        "plan\n\nThese are keys of a problem file.\n\n{}",
         markdownTable({{"Default", ParameterSet(defaultModel().parameters)}}),
-        markdownTable(byRecipe), markdownTable({{"Default", ParameterSet(forecastParameters())}}));
+        markdownTable(byRecipe), markdownTable({{"Default", ParameterSet(forecastParameters())}}),
+        markdownTable({{"Default", ParameterSet(planParameters())}}));
 }
 
 void printNotes(const std::vector<std::string>& notes) {

@@ -228,7 +228,14 @@ int runForecast(const CommonArguments& common, const ForecastArguments& argument
     if (!arguments.namedOnly) takeByRole(options);
     readFeedFacts(arguments.yields, &FeedFacts::yieldNlPerGVs, options);
     readFeedFacts(arguments.assumedVs, &FeedFacts::assumedVsPercent, options);
-    return runAndFinish(common, options, arguments.outputs, {arguments.log.mapping});
+    const FeedstockLibrary library = libraryIn(arguments.library);
+    options.matchFeedstocks(library);
+    for (const std::string& assignment : arguments.feedstocks) {
+        const auto [feed, name] = splitAssignment(assignment, {});
+        options.chooseFeedstock(feed, name, library);
+    }
+    return runAndFinish(common, options, arguments.outputs,
+                        {arguments.log.mapping, arguments.library});
 }
 
 int runRerun(const CommonArguments& common, const RerunArguments& arguments) {

@@ -1,8 +1,8 @@
 #include "core/figure.h"
 
+#include <algorithm>
 #include <cmath>
-
-#include "core/table.h"
+#include <numeric>
 
 namespace digestwin {
 
@@ -28,6 +28,30 @@ Series areaOverDays(std::string name, std::span<const int> days, std::span<const
     series.mark = Mark::Area;
     series.from = lineOverDays({}, days, lower, colour).y;
     return series;
+}
+
+std::vector<Series> stackOverDays(std::span<const int> days, std::vector<Column> parts) {
+    constexpr std::size_t kMost = 6;
+    const auto sumOf = [](const Column& part) {
+        return std::reduce(part.values.begin(), part.values.end());
+    };
+    std::erase_if(parts, [&](const Column& part) { return sumOf(part) == 0; });
+    std::ranges::stable_sort(parts, std::greater(), sumOf);
+    for (; parts.size() > kMost; parts.pop_back()) {
+        Column& rest = parts[kMost - 1];
+        rest.name = "All others";
+        std::ranges::transform(rest.values, parts.back().values, rest.values.begin(), std::plus());
+    }
+    std::vector<Series> layers;
+    std::vector<double> below(days.size());
+    for (Column& part : parts) {
+        std::ranges::transform(part.values, below, part.values.begin(), std::plus());
+        layers.push_back(
+            areaOverDays(part.name, days, below, part.values, static_cast<int>(layers.size())));
+        layers.back().mark = Mark::Layer;
+        below = part.values;
+    }
+    return layers;
 }
 
 std::vector<Guide> guidesOf(const StabilityLimits& limits) {

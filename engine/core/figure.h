@@ -8,6 +8,7 @@
 
 #include "core/calendar.h"
 #include "core/conventions.h"
+#include "core/table.h"
 
 namespace digestwin {
 
@@ -30,6 +31,7 @@ enum class Mark : std::uint8_t {
     Points,
     Bars,
     Area,   ///< Shaded from `from` up to y.
+    Layer,  ///< The same, in full colour.
     Spans,  ///< A level bar at each y, from `from` to x.
 };
 
@@ -50,6 +52,9 @@ Series lineOverDays(std::string name, std::span<const int> days, std::span<const
 /// As lineOverDays, between two series that are missing on the same days.
 Series areaOverDays(std::string name, std::span<const int> days, std::span<const double> lower,
                     std::span<const double> upper, int colour);
+
+/// Areas one on top of the other, the largest lowest. Beyond the sixth, they are joined as one.
+std::vector<Series> stackOverDays(std::span<const int> days, std::vector<Column> parts);
 
 /// Values on a grid of whole x and y, shown as colours.
 struct HeatMap {

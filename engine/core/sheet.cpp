@@ -20,11 +20,11 @@ std::size_t indexOf(const Sheet& sheet, std::string_view key) {
 }
 
 template <class Value>
-std::vector<Value> columnOf(const Sheet& sheet, std::string_view key) {
-    const std::size_t index = indexOf(sheet, key);
+std::vector<Value> columnOf(const Sheet& sheet, std::size_t index) {
     std::vector<Value> values;
     for (const auto& row : sheet.rows) {
-        if (!std::holds_alternative<Value>(row.at(index))) lacks(sheet, key);
+        if (!std::holds_alternative<Value>(row.at(index)))
+            lacks(sheet, sheet.headings.at(index).key);
         values.push_back(std::get<Value>(row[index]));
     }
     return values;
@@ -33,11 +33,15 @@ std::vector<Value> columnOf(const Sheet& sheet, std::string_view key) {
 }  // namespace
 
 std::vector<double> Sheet::numbers(std::string_view key) const {
-    return columnOf<double>(*this, key);
+    return numbersAt(indexOf(*this, key));
+}
+
+std::vector<double> Sheet::numbersAt(std::size_t column) const {
+    return columnOf<double>(*this, column);
 }
 
 std::vector<std::string> Sheet::texts(std::string_view key) const {
-    return columnOf<std::string>(*this, key);
+    return columnOf<std::string>(*this, indexOf(*this, key));
 }
 
 Sheet Sheet::where(std::string_view key, const Cell& value) const {

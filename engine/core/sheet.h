@@ -26,6 +26,8 @@ struct Sheet {
     [[nodiscard]] std::vector<double> numbers(std::string_view key) const;
     [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
 
+    [[nodiscard]] std::vector<double> numbersAt(std::size_t column) const;
+
     /// The rows that have `value` under `key`.
     [[nodiscard]] Sheet where(std::string_view key, const Cell& value) const;
 

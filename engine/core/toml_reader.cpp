@@ -89,6 +89,16 @@ std::vector<std::string> TomlReader::texts(const toml::table& table, std::string
     return items;
 }
 
+std::vector<double> TomlReader::numbers(const toml::table& table, std::string_view key) {
+    std::vector<double> items;
+    if (const toml::node* list = find(table, key, &toml::node::is_array, "a list of numbers")) {
+        for (const toml::node& item : *list->as_array())
+            items.push_back(
+                item.value<double>().value_or(std::numeric_limits<double>::quiet_NaN()));
+    }
+    return items;
+}
+
 std::optional<std::size_t> TomlReader::choice(const toml::table& table, std::string_view key,
                                               std::span<const std::string_view> words) {
     const auto word = text(table, key);

@@ -51,6 +51,8 @@ public:
     std::vector<const toml::table*> sections(const toml::table& table, std::string_view key);
     std::vector<std::string> texts(const toml::table& table, std::string_view key);
 
+    std::vector<double> numbers(const toml::table& table, std::string_view key);
+
     /// The place of the key's word among `words`.
     std::optional<std::size_t> choice(const toml::table& table, std::string_view key,
                                       std::span<const std::string_view> words);

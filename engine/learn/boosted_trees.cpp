@@ -192,7 +192,7 @@ std::vector<double> BoostedTrees::predict(const FeatureRows& rows) const {
     return run(booster_, matrixOf(rows, threads_), Output::Values);
 }
 
-std::vector<double> BoostedTrees::treeGains() const {
+std::vector<double> BoostedTrees::importances() const {
     bst_ulong used = 0;
     const char** names = nullptr;
     bst_ulong dimensions = 0;

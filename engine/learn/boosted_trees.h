@@ -31,7 +31,7 @@ public:
     [[nodiscard]] std::vector<double> predict(const FeatureRows& rows) const override;
     [[nodiscard]] Attributions explain(const FeatureRows& rows) const override;
     [[nodiscard]] SavedModel save() const override;
-    [[nodiscard]] std::vector<double> treeGains() const override;
+    [[nodiscard]] std::vector<double> importances() const override;
 
 private:
     ParameterSet settings_;

@@ -1,5 +1,7 @@
 #include "learn/neural_module.h"
 
+#include <cmath>
+
 #include <QCoreApplication>
 #include <QLibrary>
 
@@ -28,6 +30,21 @@ const Loaded& loaded() {
 }
 
 }  // namespace
+
+Network untrained(Network network, int inputs, RandomStream& random) {
+    const double widest = 1 / std::sqrt(network.recurrent ? network.units : inputs);
+    network.weights.assign(network.weightCount(inputs), 0);
+    for (float& weight :
+         std::span(network.weights).first(network.weights.size() - network.units - 1))
+        weight = static_cast<float>((2 * random.uniform() - 1) * widest);
+    return network;
+}
+
+std::vector<float> toSingle(std::span<const double> values) {
+    std::vector<float> singles;
+    for (const double value : values) singles.push_back(static_cast<float>(value));
+    return singles;
+}
 
 const NeuralModule& neuralModule() {
     if (loaded().module == nullptr) throw InputError("{}", loaded().failure);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "core/monitor.h"
+#include "core/random.h"
 
 // All that the engine and the neural module know of each other. A change to any type here needs a
 // new number in the name of the factory.
@@ -35,25 +37,27 @@ struct Penalties {
     double size = 0;     ///< On the answer itself.
 };
 
-/// One layer of LSTM cells, and a linear head on their outputs.
+/// One layer of LSTM cells, or of rectified units, and a linear head on their outputs.
 struct Network {
     static constexpr int kUnitBlock = 16;
 
-    int units = 0;  ///< A multiple of kUnitBlock.
+    int units = 0;          ///< A multiple of kUnitBlock.
+    bool recurrent = true;  ///< Otherwise its sequences have one step.
 
-    /// A row for each input, each unit and the bias, with the input, forget, candidate and output
-    /// gates side by side. Then the head's weights, and its bias.
+    /// A row for each input, each recurrent unit and the bias, with any input, forget, candidate
+    /// and output gates side by side. Then the head's weights, and its bias.
     std::vector<float> weights;
 
     [[nodiscard]] std::size_t weightCount(int inputs) const {
         const std::size_t count = units;
-        return (inputs + count + 1) * 4 * count + count + 1;
+        return (recurrent ? (inputs + count + 1) * 4 : inputs + 1) * count + count + 1;
     }
 };
 
 struct NetworkTraining {
     int epochs = 1;
     int patience = 1;
+    int batch = 32;
     double learningRate = 0;
     Penalties penalties;
     std::size_t validationFrom = 0;  ///< The sequences from here on only decide when to stop.
@@ -93,6 +97,11 @@ public:
     [[nodiscard]] virtual GateTrace trace(const Network& network,
                                           const Sequences& sequences) const = 0;
 };
+
+/// With weights as PyTorch starts them, but a head of zero, so that it first answers zero.
+Network untrained(Network network, int inputs, RandomStream& random);
+
+std::vector<float> toSingle(std::span<const double> values);
 
 /// Loads the module on first use, and never unloads it. Throws InputError if it cannot.
 const NeuralModule& neuralModule();

@@ -13,11 +13,15 @@ public:
 
     virtual void fit(const Samples& samples, const Monitor& monitor) = 0;
     [[nodiscard]] virtual std::vector<double> predict(const FeatureRows& rows) const = 0;
-    [[nodiscard]] virtual Attributions explain(const FeatureRows& rows) const = 0;
+
     [[nodiscard]] virtual SavedModel save() const = 0;
 
-    /// For each feature, the loss that the splits on it removed. Empty if there are no trees.
-    [[nodiscard]] virtual std::vector<double> treeGains() const { return {}; }
+    /// Unless a regressor has exact ones of its own, Shapley values against a row of zeros, which
+    /// is the mean of z-scored features.
+    [[nodiscard]] virtual Attributions explain(const FeatureRows& rows) const;
+
+    /// How much each feature counts, if it can tell: for trees, the loss that its splits removed.
+    [[nodiscard]] virtual std::vector<double> importances() const { return {}; }
 };
 
 }  // namespace digestwin

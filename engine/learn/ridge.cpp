@@ -161,6 +161,12 @@ void Ridge::solve(const Samples& samples, std::span<const double> trust, double 
     }
 }
 
+std::vector<double> Ridge::importances() const {
+    std::vector<double> sizes(scalings_.size());
+    for (const Term& term : model_) sizes[term.first] += std::abs(term.weight);
+    return sizes;
+}
+
 std::vector<double> Ridge::predict(const FeatureRows& rows) const {
     std::vector<double> predictions;
     std::vector<double> z;

@@ -29,6 +29,9 @@ public:
     [[nodiscard]] Attributions explain(const FeatureRows& rows) const override;
     [[nodiscard]] SavedModel save() const override;
 
+    /// The sizes of its weights.
+    [[nodiscard]] std::vector<double> importances() const override;
+
 private:
     struct Scaling {
         double mean = 0;

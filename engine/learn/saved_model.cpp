@@ -5,8 +5,15 @@
 #include "learn/boosted_trees.h"
 #include "learn/forecast/ensemble.h"
 #include "learn/forecast/feed_response.h"
+#include "learn/forecast/fold_forecaster.h"
+#include "learn/forecast/gompertz_forecaster.h"
+#include "learn/forecast/offset_forecaster.h"
 #include "learn/forecast/recurrent_forecaster.h"
 #include "learn/forecast/residual_forecaster.h"
+#include "learn/learners/feature_elimination.h"
+#include "learn/learners/forests.h"
+#include "learn/learners/nearest_neighbours.h"
+#include "learn/learners/perceptron.h"
 #include "learn/ridge.h"
 #include "learn/stacked.h"
 
@@ -34,6 +41,11 @@ void refuseModel(std::string_view kind) {
 std::unique_ptr<Regressor> loadRegressor(const SavedModel& saved) {
     if (saved.kind == Ridge::kKind) return std::make_unique<Ridge>(saved);
     if (saved.kind == BoostedTrees::kKind) return std::make_unique<BoostedTrees>(saved);
+    if (saved.kind == NearestNeighbours::kKind) return std::make_unique<NearestNeighbours>(saved);
+    if (saved.kind == RandomForest::kKind) return std::make_unique<RandomForest>(saved);
+    if (saved.kind == AdaBoost::kKind) return std::make_unique<AdaBoost>(saved);
+    if (saved.kind == FeatureElimination::kKind) return std::make_unique<FeatureElimination>(saved);
+    if (saved.kind == Perceptron::kKind) return std::make_unique<Perceptron>(saved);
     if (saved.kind != Stacked::kKind) unknown(saved);
     saved.require(saved.parts.size() == 2);
     return std::make_unique<Stacked>(loadRegressor(saved.parts[0]), loadRegressor(saved.parts[1]));
@@ -46,6 +58,9 @@ std::unique_ptr<Forecaster> loadForecaster(const SavedModel& saved) {
     if (saved.kind == ResidualForecaster::kKind) return std::make_unique<ResidualForecaster>(saved);
     if (saved.kind == RecurrentForecaster::kKind)
         return std::make_unique<RecurrentForecaster>(saved);
+    if (saved.kind == GompertzForecaster::kKind) return std::make_unique<GompertzForecaster>(saved);
+    if (saved.kind == FoldForecaster::kKind) return std::make_unique<FoldForecaster>(saved);
+    if (saved.kind == OffsetForecaster::kKind) return std::make_unique<OffsetForecaster>(saved);
     if (saved.kind == Ensemble::kKind) return std::make_unique<Ensemble>(saved);
     unknown(saved);
 }

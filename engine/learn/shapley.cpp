@@ -54,6 +54,20 @@ Attributions sampledValues(std::size_t players, const Game& game) {
 
 }  // namespace
 
+Attributions shapleyOfRow(std::span<const double> row, std::span<const std::size_t> playerOf,
+                          double absent,
+                          const std::function<std::vector<double>(const FeatureRows&)>& predict) {
+    return shapleyValues(
+        std::ranges::max(playerOf) + 1, [&](std::span<const Coalition> coalitions) {
+            std::vector<double> rows;
+            for (const Coalition& present : coalitions) {
+                for (std::size_t i = 0; i < row.size(); ++i)
+                    rows.push_back(present[playerOf[i % playerOf.size()]] ? row[i] : absent);
+            }
+            return predict({rows, row.size()});
+        });
+}
+
 Attributions shapleyValues(std::size_t players, const Game& game) {
     constexpr std::size_t kMostExact = 8;
     return players <= kMostExact ? exactValues(players, game) : sampledValues(players, game);

@@ -18,7 +18,9 @@ public:
     [[nodiscard]] std::vector<double> predict(const FeatureRows& rows) const override;
     [[nodiscard]] Attributions explain(const FeatureRows& rows) const override;
     [[nodiscard]] SavedModel save() const override;
-    [[nodiscard]] std::vector<double> treeGains() const override { return second_->treeGains(); }
+    [[nodiscard]] std::vector<double> importances() const override {
+        return second_->importances();
+    }
 
 private:
     std::unique_ptr<Regressor> first_;

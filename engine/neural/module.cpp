@@ -12,8 +12,6 @@
 namespace digestwin::neural {
 namespace {
 
-constexpr std::int64_t kBatch = 32;
-
 /// Errors of more than this many typical ones count linearly, so that meter faults teach little.
 constexpr double kOutlier = 2;
 
@@ -37,23 +35,27 @@ std::vector<float> valuesOf(const at::Tensor& tensor) {
 }
 
 struct Weights {
-    Weights(const Network& network, const Sequences& sequences) : outputs(sequences.outputs) {
+    Weights(const Network& network, const Sequences& sequences)
+        : outputs(sequences.outputs), recurrent(network.recurrent) {
         TORCH_CHECK(network.units % Network::kUnitBlock == 0 &&
                     network.weights.size() == network.weightCount(sequences.width));
         const std::int64_t units = network.units;
         const at::Tensor all = viewOf(network.weights, {-1});
-        layer = all.slice(0, 0, -units - 1).view({-1, 4 * units});
+        layer = all.slice(0, 0, -units - 1).view({-1, recurrent ? 4 * units : units});
         head = all.slice(0, -units - 1, -1);
         bias = all.slice(0, -1);
     }
 
     /// As outputs by sequences.
     [[nodiscard]] at::Tensor answer(const at::Tensor& inputs) const {
-        return at::addmv(bias, lstmLayer(inputs, layer, outputs).flatten(0, 1), head)
-            .view({outputs, -1});
+        const at::Tensor units =
+            recurrent ? lstmLayer(inputs, layer, outputs).flatten(0, 1)
+                      : at::addmm(layer[-1], inputs.flatten(1), layer.slice(0, 0, -1)).relu();
+        return at::addmv(bias, units, head).view({outputs, -1});
     }
 
     std::int64_t outputs;
+    bool recurrent;
     at::Tensor layer;
     at::Tensor head;
     at::Tensor bias;
@@ -149,8 +151,8 @@ public:
                                 const Goals& goals,
                                 const NetworkTraining& training) const override {
         keepToThisThread();
-        Network current = start;  // The optimiser writes to it.
-        const Weights weights(current, sequences);
+        Weights weights(start, sequences);
+        for (at::Tensor* own : {&weights.layer, &weights.head, &weights.bias}) *own = own->clone();
         AdamW optimiser({weights.layer, weights.head, weights.bias}, training.learningRate);
 
         const at::Tensor inputs = viewOf(sequences);
@@ -173,7 +175,8 @@ public:
             const std::vector<std::size_t> order = training.permutation(training.validationFrom);
             Judge::Tally learnt;
             for (const at::Tensor& batch :
-                 at::tensor(std::vector<std::int64_t>(order.begin(), order.end())).split(kBatch)) {
+                 at::tensor(std::vector<std::int64_t>(order.begin(), order.end()))
+                     .split(training.batch)) {
                 training.throwIfCancelled();
                 optimiser.descend(lossOf(batch, learnt));
             }
@@ -181,7 +184,9 @@ public:
             if (const double loss = validate(validated); loss < bestLoss) {
                 bestLoss = loss;
                 bestEpoch = epoch;
-                best = current;
+                const at::NoGradGuard noGradients;
+                best.weights =
+                    valuesOf(at::cat({weights.layer.flatten(), weights.head, weights.bias}));
             }
             training.onEpoch({epoch, learnt.rmse(), validated.rmse()});
         }

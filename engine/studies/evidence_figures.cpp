@@ -4,8 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "studies/codigestion/comparison.h"
+#include "studies/forecast/candidates.h"
 #include "studies/forecast/physics_audit.h"
-#include "studies/forecast/tournament.h"
 #include "studies/manifest.h"
 
 namespace digestwin {
@@ -48,10 +49,10 @@ Figure splitFigure(const TrainingResult& result) {
 
 Figures ofLeaderboard(const TrainingResult& result, const Sheet& sheet) {
     const double horizon = sheet.numbers("horizon").front();
-    Figure validation = barsOf(sheet.where("horizon", horizon), "model", "validation_rmse",
-                               {.id = "validation",
-                                .title = "What chose the model",
-                                .y = {"Validation RMSE", result.unit}});
+    const Figure validation = barsOf(sheet.where("horizon", horizon), "model", "validation_rmse",
+                                     {.id = "validation",
+                                      .title = "What chose the model",
+                                      .y = {"Validation RMSE", result.unit}});
     Figure skill{.id = "skill",
                  .title = "Skill against persistence, on the test days",
                  .x = {.label = "Days ahead", .whole = true},
@@ -167,6 +168,7 @@ Figures ofStress(const TrainingResult& result, const Sheet& sheet) {
 
 std::vector<Figure> evidenceFiguresOf(const TrainingResult& result) {
     Figures figures;
+    std::ranges::move(codigestionFiguresOf(result), std::back_inserter(figures));
     if (result.manifest["split"]["test_folds"].isArray()) figures.push_back(splitFigure(result));
     using Draw = Figures (*)(const TrainingResult&, const Sheet&);
     constexpr auto kDrawings =

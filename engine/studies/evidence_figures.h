@@ -6,7 +6,8 @@
 namespace digestwin {
 
 /// The figures of whichever of these a result has: the split, the leaderboard, the physics audit,
-/// tree importance, the networks' epochs and studies, and a surrogate's stress tests.
+/// tree importance, the networks' epochs and studies, the co-digestion models, and a surrogate's
+/// stress tests.
 std::vector<Figure> evidenceFiguresOf(const TrainingResult& result);
 
 }  // namespace digestwin

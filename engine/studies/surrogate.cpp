@@ -43,9 +43,10 @@ std::string unitOfFeature(std::string_view name) {
                                                                  {"I_S1", "mg/L"},
                                                                  {"Load", "g/d"},
                                                                  {"CH4", kSurrogateUnit}});
-    const auto found = std::ranges::find_if(
-        kUnits, [&](const auto& unit) { return name.starts_with(unit.first); });
-    return found == kUnits.end() ? "" : found->second;
+    for (const auto& [prefix, unit] : kUnits) {
+        if (name.starts_with(prefix)) return unit;
+    }
+    return {};
 }
 
 Scenario scenarioFor(const Recipe& recipe, Scenario scenario) {
@@ -251,7 +252,7 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
                                     std::span(dataset.rows).subspan(split), result.unit};
     result.sheets = {noiseSheetOf(tested, RandomStream(options.seed, "meter noise"), monitor),
                      freeRunSheetOf(tested, monitor),
-                     importanceSheet(dataset.names, regressor->treeGains())};
+                     importanceSheet(dataset.names, regressor->importances())};
     result.explanation.features = dataset.names;
     for (const std::string& name : dataset.names)
         result.explanation.units.push_back(unitOfFeature(name));

@@ -186,7 +186,7 @@ QJsonObject toJson(const TrainingResult& result) {
     QJsonObject tables;
     QJsonObject findings;
     for (const Sheet& sheet : result.sheets) {
-        if (sheet.id != "audit" && sheet.id != "epochs")
+        if (sheet.headings.front().key != "time" && sheet.id != "epochs")
             tables[toQString(sheet.id)] = recordsOf(sheet);
         if (!sheet.finding.empty()) findings[toQString(sheet.id)] = toQString(sheet.finding);
     }

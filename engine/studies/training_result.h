@@ -115,9 +115,10 @@ struct TrainingResult {
 
 inline constexpr const char* kPersistence = "persistence";
 
-inline constexpr std::array kSheetIds{"leaderboard", "folds",          "weights", "audit",
-                                      "importance",  "epochs",         "windows", "window-seeds",
-                                      "ablation",    "ablation-seeds", "noise",   "free-run"};
+inline constexpr std::array kSheetIds{
+    "leaderboard", "folds",        "weights",         "audit",          "importance",  "epochs",
+    "windows",     "window-seeds", "ablation",        "ablation-seeds", "calibration", "shares",
+    "learners",    "comparison",   "comparison-days", "noise",          "free-run"};
 
 /// XGBoost's gain by feature, the largest first. Features of one name count as one.
 Sheet importanceSheet(const std::vector<std::string>& features, const std::vector<double>& gains);

@@ -92,7 +92,7 @@ private Q_SLOTS:
             with({"--project", project, "--table", "epochs=" + scratch.path("epochs.csv"),
                   "--predictions", scratch.path("test.csv")});
         QCOMPARE(trained["manifest"]["options"]["inputs"].toArray().size(), 2);
-        QCOMPARE(trained["tables"]["leaderboard"].toArray().size(), 16);
+        QCOMPARE(trained["tables"]["leaderboard"].toArray().size(), 18);
         VERIFY_CONTAINS(toQString(readFile(scratch.path("epochs.csv"))),
                         "network,window,seed,trained_to,epoch,");
         VERIFY_CONTAINS(toQString(readFile(scratch.path("test.csv"))),
@@ -114,6 +114,37 @@ private Q_SLOTS:
         QCOMPARE(cli({"predict", project, "--run", "2"}).code, 2);
     }
 
+    void aBatchTestGivesALibraryAndAStoredModelAPlan() {
+        const Scratch scratch;
+        const std::string library = scratch.path("library.toml");
+        const Ended fit = cli(
+            {"bmp",
+             scratch.write("methane.csv",
+                           "Day,1,2\n0,0,0\n1,10,40\n2,15,130\n4,20,260\n8,25,320\n16,30,330\n"),
+             "--bottles",
+             scratch.write("bottles.csv", "Bottle,Substrate,VS (g)\n1,Blank,0\n2,Whey,1\n"),
+             "--add-to", library, "--json"});
+        VERIFY_NEAR(fit["fits"][0]["value"].toDouble(), 300.0, 5.0);
+        VERIFY_CONTAINS(cli({"feedstocks", "--library", library}).out, "Batch test methane.csv");
+
+        const std::string project = scratch.path("p.dtw");
+        VERIFY_CONTAINS(cli({"forecast", scratch.write("log.csv", syntheticLog(200)), "--target",
+                             "Biogas (m3/d)", "--gas", "biogas", "--feed-plan", "--horizon", "7",
+                             "--model", "gompertz", "--library", library, "--feedstock",
+                             "Feed (t/d)=Whey", "--project", project})
+                            .error,
+                        "as the library's 'Whey'");
+        const Ended plan = cli({"plan", project, "--demand", "5000", "--json", "--save-problem",
+                                scratch.path("problem.toml")});
+        QCOMPARE(plan["days"].toArray().size(), 7);
+        QCOMPARE(plan["binding"][0].toString(), "the most daily amount of 'Feed (t/d)'");
+        QCOMPARE(cli({"plan", project, "--problem", scratch.path("problem.toml"), "--json"}).out,
+                 plan.out);
+        const Ended refused =
+            cli({"plan", project, "--demand", "-1", "--out", scratch.path("plan.csv")});
+        QVERIFY(refused.code == 2 && !QFile::exists(toQString(scratch.path("plan.csv"))));
+    }
+
     void withoutTheNeuralModuleAllElseWorks() {
         const Scratch scratch;
         const QString alone = toQString(scratch.path("digestwin-cli"));
@@ -126,7 +157,7 @@ private Q_SLOTS:
                                           project};
         const Ended plain = cli(forecast, alone);
         VERIFY_CONTAINS(plain.error, "no neural module");
-        QCOMPARE(plain["scores"].toArray().size(), 5);
+        QCOMPARE(plain["scores"].toArray().size(), 6);
         forecast.insert(forecast.end(), {"--model", "lstm"});
         QCOMPARE(cli(forecast, alone).code, 2);
 

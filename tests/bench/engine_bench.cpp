@@ -1,19 +1,22 @@
-// For run.py. `bench-engine FEED.csv OUT.csv TOLERANCE` times the cascade on a feed file,
-// `bench-engine LOG.csv` times the reader, and `bench-engine LOG.csv WINDOW SEED EPOCHS OUT` times
-// an LSTM on the log's gas, and writes its sequences and then their targets to OUT, as floats.
+// For run.py. Its first argument says what to time:
+//   solver FEED.csv OUT.csv TOLERANCE       the cascade on a feed file
+//   reader LOG.csv
+//   lstm LOG.csv WINDOW SEED EPOCHS OUT     and writes its sequences, then their targets, as floats
+//   gompertz LOG.csv DAYS_BETWEEN           the rolling calibration
 #include <algorithm>
 #include <chrono>
 #include <iostream>
-#include <span>
 
 #include <QCoreApplication>
 #include <QJsonObject>
 
 #include "core/files.h"
 #include "core/text.h"
+#include "learn/forecast/gompertz_forecaster.h"
 #include "learn/forecast/recurrent_forecaster.h"
 #include "learn/metrics.h"
 #include "process/scenario_file.h"
+#include "studies/codigestion/planner.h"
 #include "studies/forecast/problem.h"
 #include "studies/manifest.h"
 #include "studies/scenario_io.h"
@@ -35,7 +38,7 @@ double medianSeconds(const Work& work, int repeats = 21) {
     return seconds[seconds.size() / 2];
 }
 
-void measure(const std::string& feed, const std::string& out, const std::string& tolerance) {
+void measureSolver(const std::string& feed, const std::string& out, const std::string& tolerance) {
     Scenario scenario = presetNamed(kReferencePreset);
     attachFeedFile(scenario, feed);
     const SolverOptions options{.relativeTolerance = parseTypedNumber(tolerance, "tolerance")};
@@ -83,23 +86,35 @@ void measureLstm(const std::string& path, int window, Seed seed, int epochs,
          {"rmse", std::ranges::min(network.epochs(), {}, &Loss::validation).validation / scale}});
 }
 
+void measureGompertz(const std::string& path, int everyDays) {
+    ForecastOptions options = planningOptionsFor(readInputFile(path), 1, {});
+    options.settings.set("recalibration_days", everyDays);
+    std::vector<std::string> notes;
+    const DailyLog log = dailyLogOf(options, 1, notes);
+    const std::vector<std::optional<CurveSpans>> spans(log.feeds.size());
+    const double seconds = medianSeconds([&] { gompertzRollOf(log, spans, everyDays); }, 3);
+    std::vector<double> misses;
+    for (int row = 100; row < log.rows(); ++row)
+        misses.push_back(
+            std::abs(GompertzOutlook(LogView(log, row - 1)).gasAt(row) - log.target.values[row]));
+    std::cout << toText({{"seconds", seconds}, {"mae", meanOf(misses)}});
+}
+
+void measureReader(const std::string& path) {
+    std::cout << toText(
+        {{"read_s", medianSeconds([&] { readRawTable(*Source::ofFile(path)); }, 1)}});
+}
+
 }  // namespace
 }  // namespace digestwin
 
 int main(int argc, char** argv) {
+    using namespace digestwin;
     const QCoreApplication application(argc, argv);
-    const std::span arguments(argv, argc);
-    if (arguments.size() == 6) {
-        digestwin::measureLstm(arguments[1], std::stoi(arguments[2]), std::stoi(arguments[3]),
-                               std::stoi(arguments[4]), arguments[5]);
-        return 0;
-    }
-    if (arguments.size() == 2) {
-        using namespace digestwin;
-        std::cout << toText(
-            {{"read_s", medianSeconds([&] { readRawTable(*Source::ofFile(arguments[1])); }, 1)}});
-        return 0;
-    }
-    if (arguments.size() != 4) return 2;
-    digestwin::measure(arguments[1], arguments[2], arguments[3]);
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    const auto whole = [&](std::size_t index) { return std::stoi(words.at(index)); };
+    if (words.at(0) == "solver") measureSolver(words.at(1), words.at(2), words.at(3));
+    if (words[0] == "reader") measureReader(words.at(1));
+    if (words[0] == "lstm") measureLstm(words.at(1), whole(2), whole(3), whole(4), words.at(5));
+    if (words[0] == "gompertz") measureGompertz(words.at(1), whole(2));
 }

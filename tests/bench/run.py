@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import gompertz_peer
 import lstm_peer
 import numpy as np
 import pandas as pd
@@ -72,7 +73,7 @@ class Bench:
         fastest = min(row[1] for row in rows)
 
         out = self.scratch / "ours.csv"
-        ours, _, _ = self.run("bench-engine", run_file, out, 1e-6)
+        ours, _, _ = self.run("bench-engine", "solver", run_file, out, 1e-6)
         our_error = error(pd.read_csv(out)[STATE_COLUMNS].to_numpy())
         rows.append(("**Digestwin** (must 5x, aim 10x)", ours["states_s"], our_error))
         rows.append(("Digestwin, with all outputs and audits", ours["whole_s"], our_error))
@@ -135,7 +136,7 @@ class Bench:
         for window in (3, 7, 14, 28):
             runs = []
             for seed in range(1, 6):
-                ours, _, _ = self.run("bench-engine", log, window, seed, epochs, dump)
+                ours, _, _ = self.run("bench-engine", "lstm", log, window, seed, epochs, dump)
                 inputs, targets = np.split(np.fromfile(dump, np.float32), [-ours["count"]])
                 inputs = inputs.reshape(-1, window, ours["width"])
                 lstm_peer.train(inputs, targets, seed, 1)  # Compiles its kernels.
@@ -149,6 +150,26 @@ class Bench:
                 (name, f"{peer:.2f} s", f"{own:.2f} s", f"{peer / own:.1f}x", f"{e / theirs:.3f}")
                 for name, (peer, theirs, own, e) in figures.items()
             ),
+        )
+
+    def gompertz_log(self, days: int) -> Path:
+        amounts, gas = gompertz_peer.plant(self.seed, 18, days)
+        log = pd.DataFrame(amounts, columns=[f"Feed {i + 1} (t/d)" for i in range(18)])
+        path = self.scratch / f"gompertz-{days}.csv"
+        log.assign(**{"Biogas (m3/d)": gas}).to_csv(path, index_label="Day")
+        return path
+
+    def gompertz(self) -> None:
+        plant = gompertz_peer.plant(self.seed, 18, 818)
+        ours, _, _ = self.run("bench-engine", "gompertz", self.gompertz_log(818), 7)
+        rows = (
+            ("SciPy `least_squares`", *gompertz_peer.roll(*plant, 7, exact=False)),
+            ("The same, given the exact Jacobian", *gompertz_peer.roll(*plant, 7, exact=True)),
+            ("**Digestwin** (must 10x, aim 30x)", ours["seconds"], ours["mae"]),
+        )
+        table(
+            ("18 feeds, 818 days", "Time", "Next day's MAE (m³/d)", "Digestwin's speed over it"),
+            *((name, f"{s:.3g} s", f"{e:.0f}", f"{s / ours['seconds']:.1f}x") for name, s, e in rows),
         )
 
     def plants(self) -> None:
@@ -197,6 +218,7 @@ class Bench:
             ("`forecast`, 7 days, feed plan", 1100, forecast(*WEEK)),
             ("`forecast`, 30 days, feed plan", 1100, forecast("--feed-plan", "--horizon", 30)),
             ("`forecast`, 7 days, full study", 1100, forecast(*WEEK, "--full-study")),
+            ("`forecast`, 1 day, co-digestion", 1100, forecast("--feed-plan", "--codigestion")),
         ):
             runs = [self.cli(*arguments(size)) for size in (days, 10 * days)]
             rows.append((label, f"{days:,}", *(f"{s:.2f} s, {mb:.0f} MB" for _, s, mb in runs)))
@@ -226,7 +248,7 @@ class Bench:
                 started = time.perf_counter()
                 frame = pd.read_csv(path, parse_dates=["Date"])
                 peer.append(time.perf_counter() - started)
-                read.append(self.run("bench-engine", path)[0]["read_s"])
+                read.append(self.run("bench-engine", "reader", path)[0]["read_s"])
                 found, seconds, megabytes = self.cli("inspect", path)
                 whole.append(seconds)
             sums = [column["sum"] for column in found["columns"]]
@@ -252,7 +274,7 @@ class Bench:
 
     def window(self) -> None:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        logs = (self.large_log(1_000_000), self.plant_log(self.seed, 1100))
+        logs = (self.large_log(1_000_000), self.plant_log(self.seed, 1100), self.gompertz_log(818))
         found, _, _ = self.run("bench-window", *logs)
 
         def drag(key: str) -> str:
@@ -281,6 +303,9 @@ class Bench:
             ),
             ("From an edit of the feed plan to its forecast", f"{found['plan_ms']:.0f} ms", ""),
             ("Cancel during a 30-day forecast", f"{found['cancel_forecast_ms']:.0f} ms", "1000 ms"),
+            ("The first 14-day plan for 18 feeds, with training", f"{found['first_plan_ms']:.0f} ms", ""),
+            ("From an edit of its demand to a new plan", f"{found['replan_ms']:.0f} ms", ""),
+            ("From an edit of an amount to its gas", f"{found['amount_ms']:.0f} ms", ""),
             ("Opening a log of a million rows", f"{found['import_ms']:.0f} ms", ""),
             ("Longest stall meanwhile", f"{found['import_stall_ms']:.0f} ms", "100 ms"),
             ("Cancel during `lag`", f"{found['cancel_ms']:.0f} ms", "1000 ms"),
@@ -288,7 +313,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ("solver", "reading", "window", "growth", "lstm", "plants", "surrogate")
+    parts = ("solver", "reading", "window", "growth", "lstm", "gompertz", "plants", "surrogate")
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("programs", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=parts, action="append")

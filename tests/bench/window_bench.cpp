@@ -1,4 +1,4 @@
-// Times the real window at 1366 x 768, for run.py: bench-window LARGE_LOG.csv PLANT_LOG.csv
+// Times the real window at 1366 x 768, for run.py: bench-window LARGE_LOG PLANT_LOG MANY_FEEDS
 #include <algorithm>
 #include <iostream>
 
@@ -96,8 +96,26 @@ void timeForecast(Driver& driver, const std::string& log, QJsonObject& json) {
     json["cancel_forecast_ms"] = millisecondsOf(timer);
 }
 
-QJsonObject measure(const QElapsedTimer& sinceMain, const std::string& largeLog,
-                    const std::string& plantLog) {
+void timePlan(Driver& driver, const std::string& log, QJsonObject& json) {
+    driver.openLog(log);
+    driver.click("Import");
+    driver.click("Show Feed plan");
+    auto& days = driver.find<QTableView>("Planned days");
+    const auto time = [&](const std::function<void()>& action) {
+        const auto expected = [&] { return days.model()->index(9, 2).data(); };
+        const QVariant before = expected();
+        QElapsedTimer timer;
+        timer.start();
+        action();
+        while (expected() == before) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        return millisecondsOf(timer);
+    };
+    json["first_plan_ms"] = time([&] { driver.click("Start planning"); });
+    json["replan_ms"] = time([&] { driver.setCell(days, 9, 1, "99999"); });
+    json["amount_ms"] = time([&] { driver.setCell(days, 7, 4, "200"); });
+}
+
+QJsonObject measure(const QElapsedTimer& sinceMain, const QStringList& logs) {
     applyTheme(Theme::light());
     Driver driver;
     QApplication::processEvents();
@@ -121,11 +139,12 @@ QJsonObject measure(const QElapsedTimer& sinceMain, const std::string& largeLog,
     driver.click("Cancel", &driver.find("Train page"));
     idle();
     json["cancel_ms"] = millisecondsOf(timer);
-    timeForecast(driver, plantLog, json);
+    timeForecast(driver, logs.at(1).toStdString(), json);
+    timePlan(driver, logs.at(2).toStdString(), json);
     driver.click("Show Data");
     json["import_stall_ms"] = longestStallMs([&] {
         timer.start();
-        driver.window().open(largeLog);
+        driver.window().open(logs.at(0).toStdString());
         driver.waitForDraft();
         json["import_ms"] = millisecondsOf(timer);
         driver.click("Import");
@@ -143,6 +162,5 @@ int main(int argc, char** argv) {
     qputenv("XDG_DATA_HOME", home.path().toUtf8());
     const QApplication application(argc, argv);
     std::cout << digestwin::toText(
-        digestwin::testing::measure(sinceMain, QApplication::arguments().value(1).toStdString(),
-                                    QApplication::arguments().value(2).toStdString()));
+        digestwin::testing::measure(sinceMain, QApplication::arguments().sliced(1)));
 }

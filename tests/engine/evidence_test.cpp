@@ -68,13 +68,12 @@ private Q_SLOTS:
 
     void aMissingTargetIsNotImputedAndLagsFollowTheCalendar() {
         QFETCH_GLOBAL(const std::string, model);
-        const std::string blanks = syntheticLog(kLogDays, [](int day, double& gas, double&) {
-            if (day % 40 >= 10 && day % 40 < 13) gas = kMissing;
+        const std::string blanks = syntheticLog(kLogDays, [](int day, double& gas, double& feed) {
+            if (day % 40 >= 10 && day % 40 < 13) gas = feed = kMissing;
         });
         const QStringList withoutRows =
             toQString(blanks).split('\n').filter(QRegularExpression("^[^,]*,[^,]"));
         ForecastOptions options = optionsFor(blanks);
-        options.feeds.clear();
         options.digesters.clear();
         const TrainingResult result = trained(options, model);
         QCOMPARE(result.testDays.size(), 60U - 6);
@@ -157,7 +156,8 @@ private Q_SLOTS:
         QCOMPARE(after.model, before.model);
         for (const ModelScore& score : before.scores)
             QCOMPARE(after.scoreOf(score.model).validationRmse, score.validationRmse);
-        QCOMPARE(after.sheet("weights")->rows, before.sheet("weights")->rows);
+        if (before.sheet("weights") != nullptr)
+            QCOMPARE(after.sheet("weights")->rows, before.sheet("weights")->rows);
         VERIFY_CONTAINS(toQString(before.title),
                         plan ? "with the feed plan known" : "from the past alone");
     }
@@ -176,14 +176,17 @@ private Q_SLOTS:
         QVERIFY(std::ranges::all_of(everyFigureOf(result), &Figure::synthetic));
     }
 
-    // Nothing can foretell a random walk better than its last value.
+    // Nothing can foretell a random walk better than its last value. This one often rests, so that
+    // a lucky guess at its drift does not pay either.
     void aModelThatDoesNotBeatPersistenceIsNotPromoted() {
         QFETCH_GLOBAL(const std::string, model);
         RandomStream random(8, "walk");
         double level = 5000;
         const TrainingResult result = trained(
-            optionsFor(syntheticLog(
-                kLogDays, [&](int, double& gas, double&) { gas = level += 50 * random.normal(); })),
+            optionsFor(syntheticLog(kLogDays,
+                                    [&](int day, double& gas, double&) {
+                                        gas = level += day % 3 == 0 ? 0 : 50 * random.normal();
+                                    })),
             model);
         QCOMPARE(result.scoreOf(kPersistence).foldRmse.size(), 2U);
         QCOMPARE(result.scoreOf(result.model).foldRmse.size(), 2U);

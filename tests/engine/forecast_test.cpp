@@ -194,7 +194,7 @@ private Q_SLOTS:
     void theLeaderboardHasEachHorizon() {
         const TrainingResult result = trainForecast(optionsFor(syntheticLog(kLogDays), 3));
         const Sheet& board = *result.sheet("leaderboard");
-        QCOMPARE(board.rows.size(), 3 * forecastModels().size());
+        QCOMPARE(board.rows.size(), 3 * result.scores.size());
         const Sheet tomorrow = board.where("horizon", 1.0);
         const double baseline =
             trainForecast(optionsFor(syntheticLog(kLogDays))).scoreOf(kPersistence).test.rmse;

@@ -46,8 +46,9 @@ private Q_SLOTS:
         for (int trial = 0; trial < 12; ++trial) {
             Sequences sequences{
                 .steps = 1 + 3 * trial, .width = 1 + 5 * trial % 23, .outputs = 1 + trial};
-            sequences.values = draws(random, (1U + trial * 7) * sequences.steps * sequences.width,
-                                     trial == 5 ? 100 : 1);
+            sequences.values =
+                draws(random, (1 + std::size_t{7} * trial) * sequences.steps * sequences.width,
+                      trial == 5 ? 100 : 1);
             Network network{16 * (1 + trial % 2)};
             network.weights = draws(random, network.weightCount(sequences.width), 0.2);
 

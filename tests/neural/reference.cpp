@@ -83,7 +83,7 @@ Network referenceTraining(const Network& start, const Sequences& sequences, cons
         (loss.mean() / 2).backward();
         optimiser.step();
     }
-    return {start.units,
+    return {start.units, true,
             valuesOf(torch::cat({parameters[0].t().flatten(), parameters[1].t().flatten(),
                                  parameters[2], parameters[3].flatten(), parameters[4]}))};
 }

@@ -22,6 +22,7 @@ inline ForecastOptions optionsFor(const std::string& csv, int horizon = 1, bool 
     options.settings.set("horizon", horizon);
     options.settings.set("rounds", 30);
     options.settings.set("epochs", 10);
+    options.settings.set("ensemble_folds", 3);
     return options;
 }
 

@@ -110,8 +110,9 @@ std::string syntheticLog(int days, const std::function<void(int, double&, double
         stored = 0.6 * stored + 0.4 * feed;
         double gas = 50 * stored + 0.2 * day + 15 * random.normal();
         if (edit) edit(day, gas, feed);
-        csv += fmt::format("{},{},{:.2f},{},4000\n", formatDay(first + day, Calendar::Dates),
-                           std::isnan(gas) ? "" : fmt::format("{:.1f}", gas), feed,
+        csv += fmt::format("{},{},{},{},4000\n", formatDay(first + day, Calendar::Dates),
+                           std::isnan(gas) ? "" : fmt::format("{:.1f}", gas),
+                           std::isnan(feed) ? "" : fmt::format("{:.2f}", feed),
                            day >= 100 && day < 110 ? 2400 : 800);
     }
     return csv;

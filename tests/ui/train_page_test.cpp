@@ -245,7 +245,8 @@ private Q_SLOTS:
         for (const auto& [text, error] :
              {std::pair("-5", "cannot be negative"), std::pair("lots", "'lots'")}) {
             driver.setCell(plan, 2, 1, text);
-            Driver::waitUntil([&] { return driver.textOf("Outlook error").contains(error); });
+            const QString part = error;
+            Driver::waitUntil([&] { return driver.textOf("Outlook error").contains(part); });
             QCOMPARE(Driver::rowText(plan, 2), "2021-11-12 | 0");
         }
         driver.click("Save table", &driver.find("outlook sheet"));

@@ -79,7 +79,7 @@ public:
         for (const bool reference : {true, false}) {
             for (const Series& series : figure_->series) {
                 if (series.reference != reference) continue;
-                QCPAbstractPlottable& drawn = addSeries(*plot_, series, theme);
+                const QCPAbstractPlottable& drawn = addSeries(*plot_, series, theme);
                 if (series.name.empty()) drawn.removeFromLegend();
             }
         }

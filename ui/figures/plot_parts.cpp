@@ -126,11 +126,11 @@ QCPAbstractPlottable& addMarks(QCustomPlot& plot, const Series& series, QColor c
     if (series.mark == Mark::Bars) return addBars(plot, series, colour);
     if (series.mark == Mark::Spans) return addSpans(plot, series, colour);
     QCPGraph& graph = addGraph(plot, series, series.y);
-    if (series.mark == Mark::Area) {
+    if (series.mark == Mark::Area || series.mark == Mark::Layer) {
         QCPGraph& lower = addGraph(plot, series, series.from);
         lower.removeFromLegend();
         graph.setChannelFillGraph(&lower);
-        graph.setBrush(withAlpha(colour, kAreaAlpha));
+        graph.setBrush(withAlpha(colour, series.mark == Mark::Area ? kAreaAlpha : 200));
     } else if (series.mark == Mark::Line && series.x.size() > 1) {
         graph.setPen(QPen(colour, 1));
     } else {

@@ -43,7 +43,7 @@ Span wholeXSpan(const Figure& figure) {
     double margin = 0;
     for (const Series& series : figure.series) {
         if (series.x.empty()) continue;
-        if (series.mark == Mark::Line || series.mark == Mark::Area) {
+        if (series.mark == Mark::Line || series.mark == Mark::Area || series.mark == Mark::Layer) {
             extent.add(series.x.front());
             extent.add(series.x.back());
             continue;

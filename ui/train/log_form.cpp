@@ -88,6 +88,9 @@ LogForm::LogForm()
       fullStudy_(makeSwitch(
           tr("Full study"),
           tr("Also compare the LSTM's windows and the physics terms, over several seeds"))),
+      codigestion_(makeSwitch(
+          tr("Co-digestion study"),
+          tr("Also compare the fold ensemble and the Gompertz hybrid, with and without offset"))),
       feedFacts_(new FeedFactsTable),
       digesterLayout_(new QVBoxLayout),
       testFrom_(new QLineEdit),
@@ -120,12 +123,13 @@ LogForm::LogForm()
     form->addRow(tr("Test from"), testFrom_);
     form->addRow(tr("Model"), model_);
     form->addRow(fullStudy_);
+    form->addRow(codigestion_);
     form->addRow(pool_);
     form->addRow(tr("Baseline"), baseline_);
     form->addRow(makeLabel(tr("Each digester's VFA and alkalinity"), "section"));
     form->addRow(digesterLayout_);
     form->addRow(add);
-    form->addRow(makeLabel(tr("Each feed's yield and assumed VS"), "section"));
+    form->addRow(makeLabel(tr("Each feed's library entry, yield and VS"), "section"));
     form->addRow(feedFacts_);
     form->addRow(settings_);
 
@@ -138,7 +142,7 @@ LogForm::LogForm()
         connect(field, &QLineEdit::textEdited, this, &LogForm::changed);
     for (const QListWidget* list : {feeds_, inputs_})
         connect(list, &QListWidget::itemChanged, this, &LogForm::changed);
-    for (const QCheckBox* box : {feedPlan_, pool_, fullStudy_})
+    for (const QCheckBox* box : {feedPlan_, pool_, fullStudy_, codigestion_})
         connect(box, &QCheckBox::toggled, this, &LogForm::changed);
     for (const SettingsPanel* panel : {horizon_, settings_})
         connect(panel, &SettingsPanel::changed, this, &LogForm::changed);
@@ -226,9 +230,11 @@ ForecastOptions LogForm::options() const {
         .feeds = checkedIn(*feeds_),
         .inputs = checkedIn(*inputs_),
         .feedFacts = feedFacts_->facts(),
+        .feedstocks = feedFacts_->feedstocks(checkedIn(*feeds_)),
         .feedPlanKnown = feedPlan_->isChecked(),
         .poolReactors = pool_->isEnabled() && pool_->isChecked(),
         .fullStudy = fullStudy_->isChecked(),
+        .codigestion = codigestion_->isChecked(),
         .testFrom = testFrom_->text().trimmed().toStdString(),
         .model = model_->currentData().toString().toStdString(),
         .baseline = baseline_->currentText().toStdString()};

@@ -53,6 +53,7 @@ private:
     QCheckBox* feedPlan_;
     QCheckBox* pool_;
     QCheckBox* fullStudy_;
+    QCheckBox* codigestion_;
     FeedFactsTable* feedFacts_;
     QVBoxLayout* digesterLayout_;
     std::vector<DigesterRow> digesters_;

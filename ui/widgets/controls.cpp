@@ -119,7 +119,7 @@ void styleTable(QTableView& table) {
 }
 
 void fitColumns(QTableView& table) {
-    QHeaderView& header = *table.horizontalHeader();
+    const QHeaderView& header = *table.horizontalHeader();
     table.resizeColumnsToContents();
     for (int column = 0; column + 1 < header.count(); ++column) {
         table.setColumnWidth(
@@ -174,6 +174,20 @@ void layOutPage(QWidget& page, QWidget* left, QWidget* right) {
     auto* layout = new QHBoxLayout(&page);
     layout->setContentsMargins({});
     layout->addWidget(splitter);
+}
+
+QWidget* makePage(const std::vector<PageRow>& rows) {
+    auto* page = new QWidget;
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(0, 6, 0, 0);
+    for (const PageRow& row : rows) {
+        auto* layout = new QHBoxLayout;
+        for (const auto& [widget, share] : row.widgets) {
+            if (widget != nullptr) layout->addWidget(widget, share);
+        }
+        column->addLayout(layout, layout->count() == 0 ? 0 : row.height);
+    }
+    return page;
 }
 
 QIcon iconNamed(const QString& name) {

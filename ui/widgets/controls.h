@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include <QComboBox>
 #include <QLabel>
@@ -85,6 +86,14 @@ QWidget* makeEmptyView(const QString& sentence, QPushButton* button);
 
 /// The user can widen `left`, for longer sliders.
 void layOutPage(QWidget& page, QWidget* left, QWidget* right);
+
+/// Widgets side by side, each with its share of the width. Null ones are left out.
+struct PageRow {
+    std::vector<std::pair<QWidget*, int>> widgets;
+    int height = 1;  ///< Its share.
+};
+
+QWidget* makePage(const std::vector<PageRow>& rows);
 
 QIcon iconNamed(const QString& name);
 

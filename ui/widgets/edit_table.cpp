@@ -73,6 +73,13 @@ EditTable::EditTable(const QString& name, const QStringList& headings,
     });
 }
 
+void EditTable::setTable(const QStringList& headings, const std::vector<std::vector<Cell>>& rows) {
+    setColumnCount(static_cast<int>(headings.size()));
+    setHorizontalHeaderLabels(headings);
+    setCells(rows);
+    fitColumns(*this);
+}
+
 void EditTable::setCells(const std::vector<std::vector<Cell>>& rows) {
     const QSignalBlocker blocker(this);
     setRowCount(static_cast<int>(rows.size()));

@@ -23,6 +23,9 @@ public:
     /// Keeps the selection and the scrolling.
     void setCells(const std::vector<std::vector<Cell>>& rows);
 
+    /// Also sets the columns, each as wide as it needs.
+    void setTable(const QStringList& headings, const std::vector<std::vector<Cell>>& rows);
+
 Q_SIGNALS:
     void edited(int row, int column, const QString& text);
 };

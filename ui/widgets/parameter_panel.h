@@ -34,6 +34,12 @@ public:
     /// Also sets the values to them.
     void setDefaults(const ParameterSet& defaults);
 
+    /// Sets the values, without a signal.
+    void showOnly(const ParameterSet& values) {
+        values_ = values;
+        showValues();
+    }
+
     /// An empty reason unlocks it. One parameter at most is locked.
     void lock(const std::string& key, const QString& reason);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "learn/metrics.h"
+
 namespace digestwin {
 
 std::vector<int> forecastableRows(const DailyLog& log) {
@@ -52,6 +54,12 @@ void Forecasts::fill(const Forecaster& forecaster, int firstOrigin, int endOrigi
         std::ranges::copy(forecaster.forecast(view),
                           values_.begin() + std::ptrdiff_t{origin} * horizon);
     }
+}
+
+double Forecasts::rmse(int lead, std::span<const int> rows) const {
+    std::vector<double> squares;
+    for (const int row : rows) squares.push_back(std::pow(errorAt(row, lead), 2));
+    return std::sqrt(meanOf(squares));
 }
 
 double Forecasts::at(int row, int lead) const {

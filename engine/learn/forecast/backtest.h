@@ -43,6 +43,8 @@ public:
         return log_->target.values[row] - at(row, lead);
     }
 
+    [[nodiscard]] double rmse(int lead, std::span<const int> rows) const;
+
     [[nodiscard]] int rows() const { return log_->rows(); }
 
 private:

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/table.h"
+#include "learn/forecast/gompertz_plant.h"
 
 namespace digestwin {
 
@@ -49,6 +50,7 @@ struct DailyLog {
     bool feedPlanKnown = false;
     PlantPhysics physics;
     FeedResponse response;
+    GompertzRoll gompertz;  ///< Empty unless a model needs it.
 
     /// Other reactors to learn from, with the same days and columns.
     std::vector<DailyLog> siblings;

@@ -3,32 +3,11 @@
 #include <cmath>
 
 #include "core/units.h"
-#include "learn/metrics.h"
 
 namespace digestwin {
-namespace {
 
 using Eigen::ArrayXd;
 using Eigen::Index;
-
-/// A day's feed: as logged or planned, or else as it has been of late on that weekday.
-double expectedFeed(const LogView& view, std::size_t index, int row) {
-    constexpr int kWeeks = 4;
-    const KnownSeries feed = view.feed(index);
-    if (!std::isnan(feed[row])) return feed[row];
-    const int lastWeek = row - 7 * ((row - view.origin() + 6) / 7);
-    std::array<double, kWeeks> departures{};
-    for (int week = 0; week < kWeeks; ++week) {
-        const int earlier = lastWeek - 7 * week;
-        departures.at(week) = feed[earlier] - feed.meanAt(earlier, Memory::Week);
-    }
-    const double departure = meanOf(departures);
-    // Only a feed that has never been logged is taken as none.
-    const double usual = feed.meanAt(view.origin(), Memory::Week);
-    return std::isnan(usual) ? 0 : std::max(0.0, usual + (std::isnan(departure) ? 0 : departure));
-}
-
-}  // namespace
 
 Diet::Diet(const LogView& first)
     : sizes_(ArrayXd::Ones(static_cast<Index>(first.feedCount()))),
@@ -48,27 +27,32 @@ Diet::Diet(const LogView& first)
     });
 }
 
+ArrayXd Diet::limits() const {
+    constexpr int kOpenDays = 7;  // Until a week has been seen, nothing is unusual.
+    const ArrayXd most = (1.5 * peaks_).max(kindTotals() / 2);
+    return (most > (days_ < kOpenDays ? INFINITY : 0)).select(most, INFINITY);
+}
+
 ArrayXd Diet::amountsOn(const LogView& view, int row) const {
-    const ArrayXd totals = kindTotals();
-    return ArrayXd::NullaryExpr(sizes_.size(), [&](Index feed) {
-        // A rise that lasts lifts the peak, and so gets through within days.
-        const double most = std::max(1.5 * peaks_[feed], totals[feed] / 2);
-        return std::min(sizes_[feed] * expectedFeed(view, feed, row), most > 0 ? most : INFINITY);
-    });
+    return sizes_ * ArrayXd::NullaryExpr(sizes_.size(),
+                                         [&](Index feed) { return view.expectedFeed(feed, row); });
 }
 
 ArrayXd Diet::advance(const LogView& view) {
     constexpr double kPeakKept = 0.997;
-    ArrayXd amounts = amountsOn(view, view.origin());
+    const ArrayXd given = amountsOn(view, view.origin());
+    ArrayXd amounts = given.min(limits());
     usual_ += (amounts - usual_) / ++days_;
-    peaks_ = (kPeakKept * peaks_).max(amounts);
+    // An amount that is cut back lifts the peak further, so that it soon gets through if it recurs.
+    peaks_ = (kPeakKept * peaks_).max(given.min(2 * amounts));
     return amounts;
 }
 
 Eigen::ArrayXXd Diet::ahead(const LogView& view) const {
+    const ArrayXd most = limits();
     Eigen::ArrayXXd amounts(sizes_.size(), view.horizon());
     for (int day = 0; day < view.horizon(); ++day)
-        amounts.col(day) = amountsOn(view, view.origin() + 1 + day);
+        amounts.col(day) = amountsOn(view, view.origin() + 1 + day).min(most);
     return amounts;
 }
 

@@ -4,10 +4,10 @@
 
 #include "learn/forecast/log_view.h"
 
-// Only feed_response.cpp includes this.
+// Only sources of this layer include this.
 namespace digestwin {
 
-/// A plant's feeds as the feed response takes them, followed day by day.
+/// A plant's feeds as the feed response and the Gompertz model take them, followed day by day.
 ///
 /// Masses and volumes are in tonnes and cubic metres, and count as one kind, so that their yields
 /// can be compared. A day without an amount has what is usual of late on its weekday. An amount far
@@ -21,6 +21,11 @@ public:
 
     /// A column for each day from the origin's morrow to the horizon.
     [[nodiscard]] Eigen::ArrayXXd ahead(const LogView& view) const;
+
+    [[nodiscard]] const Eigen::ArrayXd& sizes() const { return sizes_; }
+
+    /// The most that each feed's next amount may count as.
+    [[nodiscard]] Eigen::ArrayXd limits() const;
 
     // Each feed's mean so far, and its largest amount, which slowly fades.
     [[nodiscard]] const Eigen::ArrayXd& usual() const { return usual_; }

@@ -25,10 +25,15 @@ public:
         return row >= 0 && row <= lastRow_ ? track_->values[row] : kMissing;
     }
 
+    /// The last row up to `row` that has a value, or -1.
+    [[nodiscard]] int lastKnownRow(int row) const {
+        const int known = std::min(row, lastRow_);
+        return known < 0 ? -1 : track_->lastKnown[known];
+    }
+
     /// The last value up to `row`, unless it is `days` old or more.
     [[nodiscard]] double heldAt(int row, int days = std::numeric_limits<int>::max()) const {
-        const int known = std::min(row, lastRow_);
-        const int last = known < 0 ? -1 : track_->lastKnown[known];
+        const int last = lastKnownRow(row);
         return last >= 0 && row - last < days ? track_->values[last] : kMissing;
     }
 
@@ -75,6 +80,9 @@ public:
         return {log_->feeds[index], origin_ + (feedPlanKnown() ? horizon() : 0)};
     }
 
+    /// A day's feed: as logged or planned, or else as it has been of late on that weekday.
+    [[nodiscard]] double expectedFeed(std::size_t index, int row) const;
+
     /// The target, each feed and each input.
     [[nodiscard]] std::vector<KnownSeries> columns() const;
 
@@ -90,6 +98,10 @@ public:
     // FeedResponse says what these are.
     [[nodiscard]] std::span<const double> responsePath() const;
     [[nodiscard]] std::span<const double> responseShares() const;
+
+    // GompertzRoll says what these are. Amounts after the origin are the expected ones.
+    [[nodiscard]] const Calibration& calibration() const;
+    [[nodiscard]] double amountAt(int row, std::size_t index) const;
 
     /// The view from an origin that is no later than this one.
     [[nodiscard]] LogView rewoundTo(int originRow) const {

@@ -41,15 +41,6 @@ double standardise(Goals& goals) {
     return scale;
 }
 
-/// As PyTorch starts an LSTM, but with a head of zero, so that it first repeats the baseline.
-Network untrained(int units, int inputs, RandomStream& random) {
-    Network network{units};
-    network.weights.resize(network.weightCount(inputs));
-    for (float& weight : std::span(network.weights).first(network.weights.size() - units - 1))
-        weight = static_cast<float>((2 * random.uniform() - 1) / std::sqrt(units));
-    return network;
-}
-
 }  // namespace
 
 const ParameterTable& networkParameters() {
@@ -126,8 +117,7 @@ RecurrentForecaster::RecurrentForecaster(const SavedModel& saved) {
     baseline_ = loadForecaster(saved.parts.front());
     encoder_ = {static_cast<int>(n[1]), {n.begin() + 4, weights}};
     network_.units = static_cast<int>(n[0]);
-    std::transform(weights, n.end(), std::back_inserter(network_.weights),
-                   [](double weight) { return static_cast<float>(weight); });
+    network_.weights = toSingle({weights, n.end()});
     scale_ = n[2];
 }
 
@@ -137,8 +127,7 @@ void RecurrentForecaster::fit(const LogView& history, const Monitor& monitor) {
     Sequences sequences = encoder_.shapeFor(history);
     Goals goals;
     // Counted from the last measurement, so that a long gap leaves something to learn from.
-    int last = history.origin();
-    while (std::isnan(history.target()[last])) --last;
+    const int last = history.target().lastKnownRow(history.origin());
     forEachPastOrigin(
         history, last - kLongestHistoryDays, [&](const LogView& outcomes, const LogView& view) {
             monitor.throwIfCancelled();
@@ -150,7 +139,7 @@ void RecurrentForecaster::fit(const LogView& history, const Monitor& monitor) {
             appendGoals(outcomes, view, baseline, goals);
         });
     scale_ = standardise(goals);
-    network_ = untrained(settings.units, sequences.width, recipe_->random);
+    network_ = untrained({settings.units}, sequences.width, recipe_->random);
     epochs_.clear();
     if (sequences.size() < 2) return;
 
@@ -171,6 +160,7 @@ void RecurrentForecaster::fit(const LogView& history, const Monitor& monitor) {
 
 Sequences RecurrentForecaster::sequenceOf(const LogView& view, const Path& baseline) const {
     Sequences sequence = encoder_.shapeFor(view);
+    if (network_.weights.size() != network_.weightCount(sequence.width)) refuseModel(kKind);
     encoder_.append(view, baseline, sequence);
     return sequence;
 }
@@ -193,20 +183,16 @@ ExplainedForecast RecurrentForecaster::explain(const LogView& view) const {
                            players.parts.begin());
     }
 
-    const Attributions shapley =
-        shapleyValues(players.parts.size(), [&](std::span<const Coalition> coalitions) {
-            Sequences masked = encoder_.shapeFor(view);
-            for (const Coalition& present : coalitions) {
-                for (std::size_t i = 0; i < whole.values.size(); ++i)
-                    masked.values.push_back(present[playerOf[i % playerOf.size()]] ? whole.values[i]
-                                                                                   : 0);
-            }
-            const std::vector<float> answers = neuralModule().run(network_, masked);
-            std::vector<double> worth;
-            for (std::size_t i = 1; i <= coalitions.size(); ++i)
-                worth.push_back(scale_ * answers[i * masked.outputs - 1]);
-            return worth;
-        });
+    const std::vector<double> row(whole.values.begin(), whole.values.end());
+    const Attributions shapley = shapleyOfRow(row, playerOf, 0, [&](const FeatureRows& rows) {
+        Sequences masked = encoder_.shapeFor(view);
+        masked.values = toSingle(rows.values);
+        const std::vector<float> answers = neuralModule().run(network_, masked);
+        std::vector<double> worth;
+        for (std::size_t i = 1; i <= rows.size(); ++i)
+            worth.push_back(scale_ * answers[i * masked.outputs - 1]);
+        return worth;
+    });
 
     ExplainedForecast result = baseline_->explain(view);
     result.base += shapley.bases.front();

@@ -76,8 +76,9 @@ void applyPlan(ForecastOptions& options, const Table& plan, int origin,
                          formatDay(origin + 1, table.calendar),
                          formatDay(table.days.back(), table.calendar), joined(options.feeds));
     }
-    // A plan may be an outlook's own file, whose results come before its feeds.
-    const Column* results = plan.find("outside_training");
+    // A plan may be an outlook's or a planner's own file, whose results come before its feeds.
+    const Column* results =
+        plan.find(plan.find("loading") != nullptr ? "loading" : "outside_training");
     for (const Column& column : plan.columns) {
         if (!known.contains(&column) && (results == nullptr || &column > results))
             noteUnknownFeed(column, "plan", notes);
@@ -139,9 +140,9 @@ void appendRows(ForecastOptions& options, const PlantLog& newer, std::vector<std
 int lastGasDay(const ForecastOptions& options) {
     const Table& table = options.log.table;
     const std::vector<double>& gas = table.columns[options.columnOf(options.target)].values;
-    const auto last =
-        std::find_if(gas.rbegin(), gas.rend(), [](double value) { return value >= 0; });
-    return table.days.at(gas.rend() - last - 1);
+    std::size_t end = gas.size();
+    while (end > 0 && !(gas[end - 1] >= 0)) --end;
+    return table.days.at(end - 1);
 }
 
 Table planAhead(ForecastOptions& options, int days, const Table& plan,

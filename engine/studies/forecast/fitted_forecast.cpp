@@ -118,6 +118,9 @@ FittedForecast::FittedForecast(const TrainingResult& result)
       synthetic_(result.synthetic) {
     if (result.scoreOf(model_).test.rmse > result.scoreOf(kPersistence).test.rmse)
         caution_ = "This model did worse than persistence on its test days.";
+    // Only what the champion needs is computed again.
+    options_.model = model_;
+    options_.codigestion = options_.fullStudy = false;
     const SavedModel saved = result.saveModel();
     if (saved.kind != kKind) {
         throw InputError(
@@ -180,25 +183,41 @@ Table FittedForecast::readPlan(const std::string& path, const ReadOptions& read)
     return plan.table;
 }
 
-Outlook FittedForecast::predict(const OutlookOptions& given, const Monitor& monitor) const {
+FittedForecast::Present FittedForecast::presentOf(const OutlookOptions& given,
+                                                  const Monitor& monitor) const {
     const int horizon = static_cast<int>(bands_.size());
-    ForecastOptions options = options_;
+    Present present{options_};
+    ForecastOptions& options = present.options;
     options.log.table.synthetic = synthetic_;
-    Outlook outlook;
-    if (!caution_.empty()) outlook.notes.push_back(caution_);
-    if (given.newerLog) appendRows(options, *given.newerLog, outlook.notes);
-    const int originDay = lastGasDay(options);
-    outlook.plan = planAhead(options, horizon, given.plan, outlook.notes);
+    if (!caution_.empty()) present.notes.push_back(caution_);
+    if (given.newerLog) appendRows(options, *given.newerLog, present.notes);
+    present.origin = lastGasDay(options) - options.log.table.days.front();
+    present.plan = planAhead(options, horizon, given.plan, present.notes);
     std::vector<std::string> studyNotes;  // The study has given them.
-    const DailyLog log = dailyLogOf(options, updateDays_, studyNotes, monitor);
+    const DailyLog& log = present.log = dailyLogOf(options, updateDays_, studyNotes, monitor);
     if (log.horizon != horizon) refuseModel(kKind);
-    const int origin = originDay - log.firstDay;
     const int trainedTo = lastGasDay(options_) - log.firstDay;
-    if (given.newerLog && origin == trainedTo)
-        outlook.notes.emplace_back("The newer log has no gas after the model's own last day.");
+    if (given.newerLog && present.origin == trainedTo)
+        present.notes.emplace_back("The newer log has no gas after the model's own last day.");
 
     Forecasts since(log);
-    since.fill(*forecaster_, trainedTo, origin, monitor);
+    since.fill(*forecaster_, trainedTo, present.origin, monitor);
+    std::vector<double> halfWidths;
+    for (int lead = 1; lead <= horizon; ++lead) {
+        ConformalBand band = bands_[lead - 1];
+        halfWidths = band.follow(since, lead, trainedTo);
+        present.halfWidths.push_back(band.halfWidth());
+    }
+    if (std::string record = recordSince(log, since, trainedTo, halfWidths); !record.empty())
+        present.notes.push_back(std::move(record));
+    return present;
+}
+
+Outlook FittedForecast::predict(const OutlookOptions& given, const Monitor& monitor) const {
+    const auto [options, log, origin, plan, halfWidths, notes] = presentOf(given, monitor);
+    const int originDay = log.firstDay + origin;
+    const int trainedTo = lastGasDay(options_) - log.firstDay;
+    Outlook outlook{.plan = plan, .notes = notes};
     const Path path = forecaster_->forecast(LogView(log, origin));
     const TrainingRange range(LogView(log, trainedTo));
     PhysicsAudit audit(options, log);
@@ -207,17 +226,11 @@ Outlook FittedForecast::predict(const OutlookOptions& given, const Monitor& moni
                     .calendar = outlook.plan.calendar,
                     .columns = {{"predicted", log.target.unit}},
                     .synthetic = outlook.plan.synthetic};
-    for (int lead = 1; lead <= horizon; ++lead) {
-        ConformalBand band = bands_[lead - 1];
-        const std::vector<double> halfWidths = band.follow(since, lead, trainedTo);
-        if (lead == horizon) {
-            std::string record = recordSince(log, since, trainedTo, halfWidths);
-            if (!record.empty()) outlook.notes.push_back(std::move(record));
-        }
+    for (int lead = 1; lead <= log.horizon; ++lead) {
         if ((origin + lead - log.target.lastKnown[origin]) % updateDays_ != 0) continue;
         outlook.days.days.push_back(originDay + lead);
         outlook.days.columns.front().values.push_back(path[lead - 1]);
-        intervals.push_back(Interval::around(path[lead - 1], band.halfWidth()));
+        intervals.push_back(Interval::around(path[lead - 1], halfWidths[lead - 1]));
         audit.add(origin, lead, path[lead - 1], range);
     }
     std::ranges::move(intervalColumns(intervals, log.target.unit),

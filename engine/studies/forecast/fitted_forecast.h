@@ -40,6 +40,8 @@ public:
 
     [[nodiscard]] const Mapping& mapping() const { return options_.log.mapping; }
 
+    [[nodiscard]] const std::string& logPath() const { return options_.log.source->path(); }
+
     /// Reads a newer log as the model's own was read, but for what `read` says.
     [[nodiscard]] std::shared_ptr<const PlantLog> readNewerLog(const std::string& path,
                                                                const ReadOptions& read) const;
@@ -47,12 +49,25 @@ public:
     /// Reads a table of days and amounts, whose headings are those of the model's feeds.
     [[nodiscard]] Table readPlan(const std::string& path, const ReadOptions& read) const;
 
-    /// The band also learns from the errors on the appended rows.
-    [[nodiscard]] Outlook predict(const OutlookOptions& options, const Monitor& monitor = {}) const;
-
-private:
+    /// Reads a file, whose dates may be in the order of the model's log without showing it.
     [[nodiscard]] Import beginLike(const std::string& path, Mapping given) const;
 
+    /// The log at its last gas, with a row for each day up to the horizon.
+    struct Present {
+        ForecastOptions options;
+        DailyLog log;
+        int origin = 0;
+        Table plan;
+        std::vector<double> halfWidths;  ///< They have also learnt from the appended rows.
+        std::vector<std::string> notes;
+    };
+
+    [[nodiscard]] Present presentOf(const OutlookOptions& given, const Monitor& monitor) const;
+    [[nodiscard]] const Forecaster& forecaster() const { return *forecaster_; }
+
+    [[nodiscard]] Outlook predict(const OutlookOptions& given, const Monitor& monitor = {}) const;
+
+private:
     ForecastOptions options_;
     std::string model_;
     std::string targetLabel_;

@@ -11,6 +11,7 @@
 #include "learn/forecast/features.h"
 #include "learn/forecast/residual_forecaster.h"
 #include "learn/neural_module.h"
+#include "studies/codigestion/comparison.h"
 #include "studies/forecast/fitted_forecast.h"
 #include "studies/forecast/leaderboard.h"
 #include "studies/forecast/network_studies.h"
@@ -188,11 +189,14 @@ void explainAndFit(const Tournament& tournament, int updateDays, TrainingResult&
 
 /// What is particular to one model, from its last fold.
 void describeModels(const Tournament& tournament, TrainingResult& result) {
-    std::vector<std::string> features;
-    for (const Contribution& feature : describeFeatures(LogView(tournament.log(), 0)))
-        features.push_back(feature.feature);
-    const auto& trees = dynamic_cast<const ResidualForecaster&>(*tournament[kXgboost].fits.back());
-    result.sheets.push_back(importanceSheet(features, trees.farthest().treeGains()));
+    if (std::ranges::count(tournament.entrants(), kXgboost, &Tournament::Entrant::name) > 0) {
+        std::vector<std::string> features;
+        for (const Contribution& feature : describeFeatures(LogView(tournament.log(), 0)))
+            features.push_back(feature.feature);
+        const auto& trees =
+            dynamic_cast<const ResidualForecaster&>(*tournament[kXgboost].fits.back());
+        result.sheets.push_back(importanceSheet(features, trees.farthest().importances()));
+    }
 
     Sheet weights{.id = "weights",
                   .title = "Weights",
@@ -202,10 +206,10 @@ void describeModels(const Tournament& tournament, TrainingResult& result) {
         const auto* ensemble = dynamic_cast<const Ensemble*>(entrant.fits.back().get());
         if (ensemble == nullptr) continue;
         auto weight = ensemble->weights().begin();
-        for (const std::string& member : partsOf(entrant.name, tournament.options()))
+        for (const std::string& member : candidateNamed(entrant.name).builtOn)
             weights.rows.push_back({entrant.name, member, *weight++});
     }
-    result.sheets.push_back(std::move(weights));
+    if (!weights.rows.empty()) result.sheets.push_back(std::move(weights));
     recordNetworks(tournament, result);
     if (result.checkpoints.empty()) return;
     QJsonObject versions = result.manifest["versions"].toObject();
@@ -216,9 +220,9 @@ void describeModels(const Tournament& tournament, TrainingResult& result) {
 TrainingResult train(const ForecastOptions& options, const Monitor& monitor) {
     std::vector<std::string> notes = options.log.notes;
     const int updateDays = updateDaysOf(options);
+    const std::vector<std::string> models = entrantsOf(options, notes);
     const DailyLog log = dailyLogOf(options, updateDays, notes, monitor);
     const Split split = splitOf(options, log, updateDays);
-    const std::vector<std::string> models = entrantsOf(options, notes);
     TrainingResult result = describe(options, log, std::move(notes));
     result.manifest["split"] = toJson(split, log, result.calendar);
 
@@ -227,11 +231,11 @@ TrainingResult train(const ForecastOptions& options, const Monitor& monitor) {
     const Scorer scorer(log, split);
     for (const int row : scorer.testRows()) result.testDays.push_back(log.firstDay + row);
     chooseChampion(tournament, scorer, result);
-    result.sheets = {leaderboardOf(tournament, scorer, updateDays),
-                     foldSheetOf(tournament, scorer)};
+    result.sheets = {leaderboardOf(tournament, scorer, updateDays), foldSheetOf(tournament)};
     addTestDays(tournament, scorer, result);
     explainAndFit(tournament, updateDays, result, monitor);
     describeModels(tournament, result);
+    recordCodigestion(tournament, scorer, result);
     if (options.fullStudy) {
         studyWindows(tournament, result, monitor);
         studyAblation(tournament, result, monitor);

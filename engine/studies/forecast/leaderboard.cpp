@@ -59,20 +59,14 @@ std::vector<Interval> Scorer::intervals(const Forecasts& forecasts, int lead) co
     return all;
 }
 
-double Scorer::rmse(const Forecasts& forecasts, int lead, std::span<const int> rows) const {
-    std::vector<double> squares;
-    for (const int row : rows) squares.push_back(std::pow(forecasts.errorAt(row, lead), 2));
-    return std::sqrt(meanOf(squares));
-}
-
 ModelScore Scorer::score(const std::string& model, const Forecasts& forecasts, int lead) const {
     const std::vector<double> outcomes = observed();
     ModelScore result = scoreModel(model, outcomes, predicted(forecasts, lead), foldSizes_);
-    result.validationRmse = rmse(forecasts, lead, validationRows_);
+    result.validationRmse = forecasts.rmse(lead, validationRows_);
 
     std::vector<int> unflagged = testRows_;
     std::erase_if(unflagged, [&](int row) { return flagged(row, lead); });
-    result.unflaggedRmse = rmse(forecasts, lead, unflagged);
+    result.unflaggedRmse = forecasts.rmse(lead, unflagged);
 
     std::vector<double> hits;
     std::vector<double> widths;
@@ -111,8 +105,7 @@ Sheet leaderboardOf(const Tournament& tournament, const Scorer& scorer, int upda
                              {"coverage_percent", "90 % covers (%)"},
                              {"interval_width", "Its width"}}};
     for (int lead = log.horizon; lead > 0; lead -= updateDays) {
-        const double baseline =
-            scorer.rmse(tournament[kPersistence].forecasts, lead, scorer.testRows());
+        const double baseline = tournament[kPersistence].forecasts.rmse(lead, scorer.testRows());
         for (const Tournament::Entrant& entrant : tournament.entrants()) {
             const ModelScore score = scorer.score(entrant.name, entrant.forecasts, lead);
             sheet.rows.push_back({entrant.name, 1.0 * lead, score.validationRmse, score.test.rmse,
@@ -124,13 +117,14 @@ Sheet leaderboardOf(const Tournament& tournament, const Scorer& scorer, int upda
     return sheet;
 }
 
-Sheet foldSheetOf(const Tournament& tournament, const Scorer& scorer) {
+Sheet foldSheetOf(const Tournament& tournament) {
     const DailyLog& log = tournament.log();
     Sheet sheet{.id = "folds",
                 .title = "Folds",
                 .finding =
                     "Each model is refitted for each fold, on all that was known at its first "
-                    "origin. Under each model is its RMSE on that fold.",
+                    "origin; the fold ensembles and the offsets only for a period's first. Under "
+                    "each model is its RMSE on that fold.",
                 .headings = {{"period", "Period"},
                              {"trained_to", "Trained to"},
                              {"from", "From"},
@@ -147,7 +141,7 @@ Sheet foldSheetOf(const Tournament& tournament, const Scorer& scorer) {
                               day(fold.rows.front()), day(fold.rows.back()),
                               static_cast<double>(fold.rows.size())});
         for (const Tournament::Entrant& entrant : tournament.entrants())
-            sheet.rows.back().emplace_back(scorer.rmse(entrant.forecasts, log.horizon, fold.rows));
+            sheet.rows.back().emplace_back(entrant.forecasts.rmse(log.horizon, fold.rows));
     }
     return sheet;
 }

@@ -26,8 +26,6 @@ public:
     [[nodiscard]] std::vector<double> predicted(const Forecasts& forecasts, int lead) const;
     [[nodiscard]] std::vector<Interval> intervals(const Forecasts& forecasts, int lead) const;
 
-    [[nodiscard]] double rmse(const Forecasts& forecasts, int lead,
-                              std::span<const int> rows) const;
     [[nodiscard]] ModelScore score(const std::string& model, const Forecasts& forecasts,
                                    int lead) const;
 
@@ -43,7 +41,7 @@ private:
 Sheet leaderboardOf(const Tournament& tournament, const Scorer& scorer, int updateDays);
 
 /// Each fold's dates, and each model's error on it.
-Sheet foldSheetOf(const Tournament& tournament, const Scorer& scorer);
+Sheet foldSheetOf(const Tournament& tournament);
 
 /// Whether on validation its RMSE is lower, and its gain in absolute error is more than a standard
 /// error, or a few if validation is short: Diebold and Mariano's (1995) test.

@@ -201,7 +201,7 @@ void studyWindows(const Tournament& tournament, TrainingResult& result, const Mo
 
     const Scorer scorer(tournament.log(), tournament.split());
     const int horizon = tournament.log().horizon;
-    const double baseline = scorer.rmse(trials.baseline(), horizon, scorer.testRows());
+    const double baseline = trials.baseline().rmse(horizon, scorer.testRows());
     Sheet runs{.id = "window-seeds",
                .title = "Window study by seed",
                .headings = {{"window", "Window (d)"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/named.h"
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "learn/boosted_trees.h"
@@ -49,6 +50,16 @@ const ParameterTable& forecastParameters() {
              .standard = 30, .minimum = 1, .maximum = 120,
              .help = "Days over which the largest load counts, if the log gives no retention time",
              .whole = true},
+            {.key = "recalibration_days", .symbol = "Calibrate", .unit = "d", .group = "Co-digestion",
+             .standard = 7, .minimum = 1, .maximum = 90,
+             .help = "Days between calibrations of the Gompertz model", .whole = true},
+            {.key = "methane_share", .symbol = "CH_4 share", .group = "Co-digestion",
+             .standard = 0.58, .minimum = 0.3, .maximum = 0.8,
+             .help = "Turns the library's methane yields into total biogas"},
+            {.key = "ensemble_folds", .symbol = "Folds", .group = "Co-digestion",
+             .standard = 25, .minimum = 3, .maximum = 50,
+             .help = "Folds of the fold ensemble and the hybrid", .source = "Hansen and others 2020",
+             .whole = true},
         };
         // clang-format on
         for (const ParameterTable* more :
@@ -62,12 +73,27 @@ const ParameterTable& forecastParameters() {
 void FeedFacts::validate(const std::string& feed) const {
     const auto require = [&](std::optional<double> value, std::string_view what, double most,
                              std::string_view unit) {
-        if (!value || (*value > 0 && *value <= most)) return;
+        if (!value) return;
+        if (*value > 0 && *value <= most) return;
         throw InputError("The {} of {} is {}. It must be above 0, and at most {} {}.", what,
                          inQuotes(feed), *value, most, unit);
     };
     require(yieldNlPerGVs, "methane yield", 1.1, "NL/g VS");
     require(assumedVsPercent, "assumed VS", 100, "%");
+}
+
+void ForecastOptions::matchFeedstocks(const FeedstockLibrary& library) {
+    for (const std::string& feed : feeds) {
+        if (const Feedstock* entry = feedstockInHeading(library, feed))
+            feedstocks.emplace(feed, *entry);
+    }
+}
+
+void ForecastOptions::chooseFeedstock(const std::string& feed, const std::string& name,
+                                      const FeedstockLibrary& library) {
+    feedstocks.erase(feed);
+    if (name != kNoFeedstock)
+        feedstocks[feed] = named(library, name, &Feedstock::name, "feedstock");
 }
 
 std::string ForecastOptions::gasName() const {
@@ -106,6 +132,9 @@ QJsonObject toJson(const ForecastOptions& options) {
         if (facts.yieldNlPerGVs) yields[toQString(feed)] = *facts.yieldNlPerGVs;
         if (facts.assumedVsPercent) assumed[toQString(feed)] = *facts.assumedVsPercent;
     }
+    QJsonObject entries;
+    for (const auto& [feed, entry] : options.feedstocks)
+        entries[toQString(feed)] = toQString(toToml({entry}));
     return {{"target", toQString(options.target)},
             {"reactor", toQString(options.reactor)},
             {"gas", options.gas == GasKind::Methane ? "methane" : "biogas"},
@@ -115,6 +144,8 @@ QJsonObject toJson(const ForecastOptions& options) {
             {"digesters", digesters},
             {"feed_yields", yields},
             {"assumed_vs", assumed},
+            {"feedstocks", entries},
+            {"codigestion", options.codigestion},
             {"feed_plan", options.feedPlanKnown},
             {"pool_reactors", options.poolReactors},
             {"full_study", options.fullStudy},
@@ -136,6 +167,7 @@ ForecastOptions forecastOptionsOf(const QJsonValue& json, InputFile log) {
                             .feedPlanKnown = json["feed_plan"].toBool(),
                             .poolReactors = json["pool_reactors"].toBool(),
                             .fullStudy = json["full_study"].toBool(),
+                            .codigestion = json["codigestion"].toBool(),
                             .testFrom = textOf(json["test_from"]),
                             .model = textOf(json["model"]),
                             .seed = seedIn(json)};
@@ -147,6 +179,12 @@ ForecastOptions forecastOptionsOf(const QJsonValue& json, InputFile log) {
         const QJsonObject byFeed = json[key].toObject();
         for (const QString& feed : byFeed.keys())
             options.feedFacts[feed.toStdString()].*fact = byFeed[feed].toDouble();
+    }
+    const QJsonObject entries = json["feedstocks"].toObject();
+    for (const QString& feed : entries.keys()) {
+        for (Feedstock& entry :
+             feedstocksFromToml(textOf(entries[feed]), "the manifest's feedstock"))
+            options.feedstocks[feed.toStdString()] = std::move(entry);
     }
     readSettings(json["settings"], options.settings);
     return options;

@@ -7,6 +7,7 @@
 #include <QJsonObject>
 
 #include "core/random.h"
+#include "studies/codigestion/feedstock.h"
 #include "studies/input_file.h"
 #include "studies/plant_warnings.h"
 
@@ -29,6 +30,8 @@ struct FeedFacts {
 struct ForecastOptions {
     static constexpr std::size_t kMostColumns = 50;  ///< Of feed and inputs together.
 
+    static constexpr const char* kNoFeedstock = "none";
+
     InputFile log;
     std::string target;
     std::string reactor;  ///< Picks among the series of a column whose rows are by reactor.
@@ -37,10 +40,12 @@ struct ForecastOptions {
     std::vector<std::string> feeds;
     std::vector<std::string> inputs;
     std::vector<DigesterColumns> digesters;
-    std::map<std::string, FeedFacts> feedFacts;  ///< By the feed's column.
+    std::map<std::string, FeedFacts> feedFacts;   ///< By the feed's column.
+    std::map<std::string, Feedstock> feedstocks;  ///< The same, for the Gompertz model's spans.
     bool feedPlanKnown = false;
     bool poolReactors = false;  ///< Also learn from the log's other reactors.
     bool fullStudy = false;     ///< Also run the window study and the ablation.
+    bool codigestion = false;   ///< Also run the fold ensemble, the hybrid and their offsets.
     std::string testFrom;  ///< An ISO date or a day number. If empty, the last fifth is the test.
     std::string model;     ///< If empty, the best on validation.
     std::string baseline = "linear";  ///< What the physics-guided network corrects.
@@ -51,6 +56,13 @@ struct ForecastOptions {
     [[nodiscard]] std::size_t columnOf(const std::string& name) const {
         return log.indexOf(name, reactor);
     }
+
+    /// Gives each feed without an entry the one that its heading names, if any.
+    void matchFeedstocks(const FeedstockLibrary& library);
+
+    /// Throws InputError unless `name` is in the library, or is kNoFeedstock.
+    void chooseFeedstock(const std::string& feed, const std::string& name,
+                         const FeedstockLibrary& library);
 
     /// "Methane" or "Total biogas".
     [[nodiscard]] std::string gasName() const;

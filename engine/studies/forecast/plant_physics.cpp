@@ -27,7 +27,7 @@ public:
 
     /// Sets the potential of the load and of each chosen feed, or notes why it cannot.
     void fill(PlantPhysics& physics, const std::string& unit, std::span<const std::size_t> chosen) {
-        const double gasPerNm3 = gasPerNm3Methane(unit);
+        const double gasPerNm3 = gasPerNm3Methane(unit, "least_methane_share");
         if (std::isnan(gasPerNm3)) {
             cannot("the gas has no known unit of volume, such as m3/d");
             return;
@@ -65,6 +65,32 @@ public:
         }
         physics.potential = trackOf(total);
         physics.potentialPerFeed = std::move(perFeed);
+    }
+
+    std::optional<CurveSpans> spansOf(const std::string& feed, const std::string& unit) {
+        const auto entry = options_.feedstocks.find(feed);
+        if (entry == options_.feedstocks.end()) return std::nullopt;
+        const auto own = parseUnit(log_.table.columns[options_.columnOf(feed)].unit);
+        const bool amount =
+            own && (own->dimension == Dimension::Mass || own->dimension == Dimension::Volume) &&
+            (own->substance.empty() || own->substance == "vs");
+        double gas = gasPerNm3Methane(unit, "methane_share");
+        if (!amount || std::isnan(gas)) {
+            notes_.push_back(
+                fmt::format("The library's {} is not used for {}, as that takes the units of the "
+                            "feed and of the gas.",
+                            inQuotes(entry->second.name), inQuotes(feed)));
+            return std::nullopt;
+        }
+        notes_.push_back(fmt::format("The Gompertz model takes {} as the library's {}.",
+                                     inQuotes(feed), inQuotes(entry->second.name)));
+        if (own->substance == "vs") gas *= 100 / entry->second.vsPercent();
+        const auto curve = [&](double Feedstock::Fact::* member) {
+            const GompertzCurve perTonne = entry->second.curvePerTonne(member);
+            return GompertzCurve{gas * perTonne.potential, gas * perTonne.rate, perTonne.lagDays};
+        };
+        return CurveSpans{curve(&Feedstock::Fact::value), curve(&Feedstock::Fact::low),
+                          curve(&Feedstock::Fact::high)};
     }
 
     /// The longest of the reactors', on each day.
@@ -125,14 +151,14 @@ private:
         return {values.data(), values.size()};
     }
 
-    [[nodiscard]] double gasPerNm3Methane(const std::string& unitName) const {
+    [[nodiscard]] double gasPerNm3Methane(const std::string& unitName, const char* share) const {
         const auto unit = parseUnit(unitName);
         if (!unit || unit->dimension != Dimension::Volume) return kMissing;
         const ColumnMapping* mapped = options_.log.mapping.find(target_.source);
         const bool normal = unit->normal || (mapped != nullptr && mapped->basis == Basis::Normal);
         return 1 / unit->scale /
                (normal ? 1 : normalGasFactor(kWarmGasCelsius, kNormalPressureHpa, true)) /
-               (options_.gas == GasKind::Biogas ? options_.settings["least_methane_share"] : 1);
+               (options_.gas == GasKind::Biogas ? options_.settings[share] : 1);
     }
 
     /// Nm3 from one m3 of the feed: by its latest COD or VS, or else by the assumed VS.
@@ -201,6 +227,21 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::optional<CurveSpans>> curveSpansOf(const ForecastOptions& options,
+                                                    std::size_t target, const std::string& unit,
+                                                    std::vector<std::string>& notes) {
+    for (const auto& [feed, entry] : options.feedstocks) {
+        entry.validate();
+        if (std::ranges::count(options.feeds, feed) == 0)
+            throw InputError("{} is no feed of this forecast, so it takes no feedstock. {}",
+                             inQuotes(feed), suggestion(feed, options.feeds));
+    }
+    Potentials potentials(options, target, notes);
+    std::vector<std::optional<CurveSpans>> spans;
+    for (const std::string& feed : options.feeds) spans.push_back(potentials.spansOf(feed, unit));
+    return spans;
+}
 
 PlantPhysics physicsOf(const ForecastOptions& options, std::size_t target, const std::string& unit,
                        std::span<const std::size_t> feeds, std::vector<std::string>& notes) {

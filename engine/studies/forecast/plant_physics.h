@@ -11,4 +11,10 @@ namespace digestwin {
 PlantPhysics physicsOf(const ForecastOptions& options, std::size_t target, const std::string& unit,
                        std::span<const std::size_t> feeds, std::vector<std::string>& notes);
 
+/// For each chosen feed, its library entry in the target's unit, if it has one that can be
+/// converted.
+std::vector<std::optional<CurveSpans>> curveSpansOf(const ForecastOptions& options,
+                                                    std::size_t target, const std::string& unit,
+                                                    std::vector<std::string>& notes);
+
 }  // namespace digestwin

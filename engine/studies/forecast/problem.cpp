@@ -9,6 +9,7 @@
 #include "data/dates.h"
 #include "data/quality.h"
 #include "learn/forecast/feed_response.h"
+#include "studies/forecast/candidates.h"
 #include "studies/forecast/column_notes.h"
 #include "studies/forecast/plant_physics.h"
 
@@ -161,6 +162,11 @@ DailyLog dailyLogOf(const ForecastOptions& options, const Choice& choice, int up
     }
     log.physics = physicsOf(options, choice.target, log.target.unit, choice.feeds, notes);
     log.response = feedResponseOf(log, monitor);
+    if (needsGompertz(options)) {
+        log.gompertz =
+            gompertzRollOf(log, curveSpansOf(options, choice.target, log.target.unit, notes),
+                           options.settings.whole("recalibration_days"), monitor);
+    }
     return log;
 }
 

@@ -2,25 +2,10 @@
 
 #include <memory>
 
+#include "studies/forecast/candidates.h"
 #include "studies/forecast/problem.h"
 
 namespace digestwin {
-
-inline constexpr const char* kXgboost = "xgboost";
-inline constexpr const char* kLstm = "lstm";
-
-inline constexpr const char* kPhysicsResidual = "physics-residual";
-
-/// Every forecaster's name. Persistence comes first.
-std::vector<std::string> forecastModels();
-
-/// The models that this one builds on.
-std::vector<std::string> partsOf(std::string_view model, const ForecastOptions& options);
-
-/// The models that a study backtests. The networks run unless another model is asked for, or the
-/// neural module is absent, which is noted. Throws InputError if what is asked for cannot run.
-std::vector<std::string> entrantsOf(const ForecastOptions& options,
-                                    std::vector<std::string>& notes);
 
 /// Backtests some models on the same folds. A model that builds on others shares their fits.
 class Tournament {

@@ -140,10 +140,7 @@ void OutlookPage::showOutlook() {
         for (std::size_t row = 0; row < cells.size(); ++row)
             cells[row].push_back({toQString(formatNumber(feed.values[row], 7)), true});
     }
-    plan_->setColumnCount(static_cast<int>(headings.size()));
-    plan_->setHorizontalHeaderLabels(headings);
-    plan_->setCells(cells);
-    fitColumns(*plan_);
+    plan_->setTable(headings, cells);
 }
 
 }  // namespace digestwin

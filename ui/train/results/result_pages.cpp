@@ -72,13 +72,15 @@ QWidget* makeChosenPanel(const QString& id, const QString& heading, const QStrin
     return panel;
 }
 
+QWidget* makeHint(const QString& option) {
+    QLabel* hint = makeLabel(QObject::tr("Tick “%1” and press Train to see this.").arg(option));
+    hint->setAlignment(Qt::AlignCenter);
+    return hint;
+}
+
 QWidget* makeStudyPage(const SharedResult& result, const std::vector<const char*>& figures,
                        const char* sheet) {
-    if (result->sheet(sheet) == nullptr) {
-        QLabel* hint = makeLabel(QObject::tr("Tick “Full study” and press Train to see this."));
-        hint->setAlignment(Qt::AlignCenter);
-        return hint;
-    }
+    if (result->sheet(sheet) == nullptr) return makeHint(QObject::tr("Full study"));
     const Parts parts(result);
     PageRow top{.height = 9};
     for (const char* id : figures) top.widgets.emplace_back(parts.figure(id), 1);
@@ -86,20 +88,6 @@ QWidget* makeStudyPage(const SharedResult& result, const std::vector<const char*
 }
 
 }  // namespace
-
-QWidget* makePage(const std::vector<PageRow>& rows) {
-    auto* page = new QWidget;
-    auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(0, 6, 0, 0);
-    for (const PageRow& row : rows) {
-        auto* layout = new QHBoxLayout;
-        for (const auto& [widget, share] : row.widgets) {
-            if (widget != nullptr) layout->addWidget(widget, share);
-        }
-        column->addLayout(layout, layout->isEmpty() ? 0 : row.height);
-    }
-    return page;
-}
 
 void saveBeside(const SharedResult& result, QWidget* parent, const QString& what,
                 const QString& name, std::function<std::string()> contents, const QString& filter) {
@@ -184,6 +172,30 @@ QWidget* makeNetworksPage(const SharedResult& result) {
             {"ablation-error", "ablation-ceiling", "ablation-stability", "ablation-coverage"},
             "ablation");
     });
+    return tabs;
+}
+
+QWidget* makeCodigestionPage(const SharedResult& result) {
+    auto* tabs = new LazyTabs(QObject::tr("Co-digestion"));
+    const auto ifRun = [result](const char* sheet,
+                                const std::function<QWidget*(const Parts&)>& make) {
+        return [=] {
+            return result->sheet(sheet) == nullptr ? makeHint(QObject::tr("Co-digestion study"))
+                                                   : make(Parts(result));
+        };
+    };
+    tabs->setPage(QObject::tr("Shares and calibration"),
+                  [result] { return makeStudyPage(result, {"shares"}, "calibration"); });
+    tabs->setPage(QObject::tr("Comparison"), ifRun("comparison", [](const Parts& parts) {
+                      return makePage({{{{parts.sheet("comparison"), 1}}, 2},
+                                       {{{parts.figure("comparison"), 1}}, 3}});
+                  }));
+    tabs->setPage(QObject::tr("Parity and learners"), ifRun("learners", [](const Parts& parts) {
+                      return makePage({{{{parts.figure("parity-gompertz"), 1},
+                                         {parts.figure("parity-fold-ensemble"), 1},
+                                         {parts.figure("parity-gompertz-hybrid"), 1}}},
+                                       {{{parts.sheet("learners"), 1}}}});
+                  }));
     return tabs;
 }
 

@@ -12,14 +12,6 @@ namespace digestwin {
 
 using SharedResult = std::shared_ptr<const TrainingResult>;
 
-/// Widgets side by side, each with its share of the width. Null ones are left out.
-struct PageRow {
-    std::vector<std::pair<QWidget*, int>> widgets;
-    int height = 1;  ///< Its share.
-};
-
-QWidget* makePage(const std::vector<PageRow>& rows);
-
 /// Asks for a file, which may not be the result's own log, and writes `contents()` to it.
 void saveBeside(const SharedResult& result, QWidget* parent, const QString& what,
                 const QString& name, std::function<std::string()> contents,
@@ -30,6 +22,7 @@ QWidget* makeFoldsPage(const SharedResult& result);
 QWidget* makeExplanationPage(const SharedResult& result);
 QWidget* makePhysicsPage(const SharedResult& result);
 QWidget* makeNetworksPage(const SharedResult& result);
+QWidget* makeCodigestionPage(const SharedResult& result);
 QWidget* makeStressPage(const SharedResult& result);
 
 }  // namespace digestwin

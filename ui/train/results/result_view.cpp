@@ -143,6 +143,7 @@ void ResultView::setEvidenceTabs() {
     offer(tr("Explanation"), result_ != nullptr, makeExplanationPage);
     offer(tr("Physics"), has("audit"), makePhysicsPage);
     offer(tr("Networks"), has("epochs"), makeNetworksPage);
+    offer(tr("Gompertz"), has("shares"), makeCodigestionPage);
     offer(tr("Stress tests"), has("noise"), makeStressPage);
 }
 
