@@ -57,13 +57,14 @@ BatchFit fitCurve(const Curve& curve, std::span<const double> days, std::span<co
 }  // namespace
 
 std::array<double, 4> GompertzCurve::withSlopes(double days) const {
-    const double pace = rate * std::numbers::e / potential;
+    const double perPotential = 1 / potential;
+    const double pace = rate * std::numbers::e * perPotential;
     // Beyond this the curve is zero to the last digit, and the slopes would be 0 times infinity.
     const double inner = std::exp(std::min(pace * (lagDays - days) + 1, 50.0));
     const double share = std::exp(-inner);
     const double byExponent = -potential * share * inner;
     const double exponent = pace * (lagDays - days);
-    return {potential * share, share - byExponent * exponent / potential,
+    return {potential * share, share - byExponent * exponent * perPotential,
             byExponent * exponent / rate, byExponent * pace};
 }
 

@@ -29,11 +29,11 @@ double trueMissOf(GompertzPlant plant, const FeedAmounts& amounts,
 }
 
 /// Two feeds whose gas all comes on the day of feeding: 10 and 20 from a unit.
-LinearPlant instantPlant() {
+FeedSolution solvedInstantly(const PlanProblem& problem) {
     LinearPlant plant{std::vector<double>(7 + LinearPlant::kTailDays), {}, {5, 0}, {0.1, 0.4}};
     for (const double gas : {10, 20})
         plant.responses.emplace_back(kGompertzMemoryDays).front() = gas;
-    return plant;
+    return feedSolverOf(problem, plant)(std::array{0.0});
 }
 
 PlanProblem twoFeeds() {
@@ -72,9 +72,9 @@ private Q_SLOTS:
 
     void theCheapFeedComesFirstUntilItsStockEnds() {
         PlanProblem problem = twoFeeds();
-        VERIFY_NEAR(meanOf(solveFeedProgram(problem, instantPlant()).amounts[0]), 10.0, 1e-9);
+        VERIFY_NEAR(meanOf(solvedInstantly(problem).amounts[0]), 10.0, 1e-9);
         problem.feeds[0].stock = 42;
-        const FeedSolution solution = solveFeedProgram(problem, instantPlant());
+        const FeedSolution solution = solvedInstantly(problem);
         VERIFY_NEAR(meanOf(solution.amounts[0]), 6.0, 1e-9);
         VERIFY_NEAR(meanOf(solution.amounts[1]), 2.0, 1e-9);
         QVERIFY(solution.binding.empty());
@@ -85,7 +85,7 @@ private Q_SLOTS:
             PlanProblem problem = twoFeeds();
             problem.feeds[1].most = 0;
             limit(problem);
-            return joined(solveFeedProgram(problem, instantPlant()).binding);
+            return joined(solvedInstantly(problem).binding);
         };
         QCOMPARE(binding([](auto& p) { p.feeds[0].most = 8; }), "the most daily amount of 'Cheap'");
         QCOMPARE(binding([](auto& p) { p.feeds[0].least = 12; }),

@@ -64,14 +64,18 @@ PlanPage::PlanPage(Document& document)
     });
     for (const QComboBox* choice : {model_, log_})
         connect(choice, &QComboBox::activated, this, &PlanPage::openModel);
-    for (const auto signal : {&Document::runsChanged, &Document::replaced})
-        connect(&document, signal, this, &PlanPage::listModels);
+    connect(&document, &Document::replaced, cancel_, &QPushButton::click);
+    connect(&document, &Document::runsChanged, this, &PlanPage::listModels);
     connect(&document, &Document::logsChanged, this, &PlanPage::listModels);
     openModel();
+}
+
+void PlanPage::showEvent(QShowEvent* /*event*/) {
     listModels();
 }
 
 void PlanPage::listModels() {
+    if (!isVisible()) return;
     const Project& project = document_.project();
     QStringList logs;
     for (const auto& log : project.logs | std::views::reverse) logs << toQString(log->name());
@@ -108,12 +112,14 @@ void PlanPage::openModel() {
         return;
     }
     const RunRecord& run = runs_.at(model_->currentIndex());
-    std::shared_ptr<const InputFile> newer =
+    const std::shared_ptr<const InputFile> newer =
         log_->currentIndex() < 0 ? nullptr : *(logs_.rbegin() + log_->currentIndex());
-    if (newer && run.source && newer->source->hash() == run.source->hash()) newer.reset();
+
     job_.start(
         [run, newer, reporter = progress_->reporter()](const Job::Link& link) {
-            return Planner(FittedForecast(run.trainingResult()), newer, link.monitor(reporter));
+            const bool same = newer && run.source && newer->source->hash() == run.source->hash();
+            return Planner(FittedForecast(run.trainingResult()), same ? nullptr : newer,
+                           link.monitor(reporter));
         },
         [this](const std::shared_ptr<const Planner>& planner) {
             view_->setPlanner(planner);

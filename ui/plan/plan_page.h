@@ -26,6 +26,9 @@ public:
 Q_SIGNALS:
     void logWanted();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     /// If they have changed, lists the logs and the models, and opens the latest of each.
     void listModels();

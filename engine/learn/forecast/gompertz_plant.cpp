@@ -1,6 +1,7 @@
 #include "learn/forecast/gompertz_plant.h"
 
 #include <cmath>
+#include <utility>
 
 #include "learn/forecast/diet.h"
 #include "learn/least_squares.h"
@@ -14,21 +15,30 @@ using Eigen::VectorXd;
 
 constexpr Bound kRemoval{0.03, 0, 0.15};
 
-/// The gas at each age, and its derivatives by the potential, the rate, the lag and the removal.
-using Response = Eigen::Matrix<double, kGompertzMemoryDays, 5>;
-
-Response responseOf(const GompertzCurve& curve, double removal) {
-    Response response;
-    Eigen::RowVector4d before = Eigen::RowVector4d::Zero();
+/// The gas at each age, and its derivatives by the potential, the rate, the lag and the removal. It
+/// ends once all but a hundred-thousandth has come.
+template <class Scalar>
+auto responseOf(const GompertzCurve& curve, double removal) {
+    Eigen::Matrix<Scalar, kGompertzMemoryDays, 5> response;
+    std::array<double, 4> before{};
+    const double byAge = -1 / (1 - removal);
     double left = 1;
-    for (int age = 0; age < kGompertzMemoryDays; ++age) {
-        const Eigen::RowVector4d after(curve.withSlopes(age + 1).data());
-        response.row(age).head<4>() = left * (after - before);
-        response(age, 4) = -age * response(age, 0) / (1 - removal);
-        before = after;
+    int age = 0;
+    for (;
+         age < kGompertzMemoryDays && left * (curve.potential - before[0]) > 1e-5 * curve.potential;
+         ++age) {
+        const std::array after = curve.withSlopes(age + 1);
+        for (int i = 0; i < 4; ++i) {
+            // Traces are dropped, as a float's smallest numbers are slow.
+            const double gas = left * (after[i] - std::exchange(before[i], after[i]));
+            response(age, i) = std::abs(gas) < 1e-20 ? 0 : static_cast<Scalar>(gas);
+        }
+        response(age, 4) = static_cast<Scalar>(age * byAge) * response(age, 0);
+
         left *= 1 - removal;
     }
-    return response;
+    return Eigen::Matrix<Scalar, Eigen::Dynamic, 5, 0, kGompertzMemoryDays, 5>(
+        response.topRows(age));
 }
 
 CurveSpans wideSpans(double yield) {
@@ -49,10 +59,10 @@ public:
         gas_ = VectorXd::NullaryExpr(std::ssize(rows),
                                      [&](Index i) { return view.target()[rows[i]]; });
         for (std::size_t feed = 0; feed < feeds; ++feed) {
-            MatrixXd eaten =
+            Eigen::MatrixXf eaten =
                 MatrixXd::NullaryExpr(gas_.size(), kGompertzMemoryDays, [&](Index i, Index age) {
                     return roll.amountAt(rows[i] - static_cast<int>(age), feed, view.origin());
-                });
+                }).cast<float>();
             if (eaten.isZero(0)) continue;
             fed_.push_back(feed);
             eaten_.push_back(std::move(eaten));
@@ -116,20 +126,24 @@ private:
         errors = -gas_;
         if (derivatives != nullptr) derivatives->col(last).setZero();
         for (Index i = 0; i < last; i += 3) {
-            const Response response =
-                responseOf({values[i], values[i + 1], values[i + 2]}, values[last]);
-            const MatrixXd& eaten = eaten_[i / 3];
-            errors.noalias() += eaten * response.col(0);
+            const auto response =
+                responseOf<float>({values[i], values[i + 1], values[i + 2]}, values[last]);
+            const auto summed = [&](Index column) {
+                Eigen::Matrix<float, Eigen::Dynamic, 1, 0, kCalibrationDays> sum(gas_.size());
+                sum.noalias() = eaten_[i / 3].leftCols(response.rows()) * response.col(column);
+                return sum;
+            };
+            errors += summed(0).cast<double>();
             if (derivatives == nullptr) continue;
-            const Eigen::Matrix<double, Eigen::Dynamic, 4> slopes = eaten * response.rightCols<4>();
-            derivatives->middleCols<3>(i) = slopes.leftCols<3>();
-            derivatives->col(last) += slopes.col(3);
+            for (Index slope = 0; slope < 3; ++slope)
+                derivatives->col(i + slope) = summed(1 + slope).cast<double>();
+            derivatives->col(last) += summed(4).cast<double>();
         }
     }
 
     VectorXd gas_;
     std::vector<std::size_t> fed_;
-    std::vector<MatrixXd> eaten_;  ///< For each of `fed_`, each day's amounts by age.
+    std::vector<Eigen::MatrixXf> eaten_;  ///< For each of `fed_`, each day's amounts by age.
 };
 
 }  // namespace
@@ -163,10 +177,11 @@ GompertzRoll gompertzRollOf(const DailyLog& log,
         }
         calibration.origin = origin;
         noise = Window(view, roll).calibrate(calibration, noise);
-        calibration.responses.resize(log.feeds.size());
+        calibration.responses.assign(log.feeds.size(), {});
         for (std::size_t feed = 0; feed < log.feeds.size(); ++feed) {
-            std::ranges::copy(responseOf(calibration.feeds[feed].curve, calibration.removal).col(0),
-                              calibration.responses[feed].begin());
+            std::ranges::copy(
+                responseOf<double>(calibration.feeds[feed].curve, calibration.removal).col(0),
+                calibration.responses[feed].begin());
         }
         roll.calibrations.push_back(calibration);
     }

@@ -40,7 +40,11 @@ public:
         return row;
     }
 
-    /// False if there is no best solution.
+    void fixRow(int row, double value) {
+        glp_set_row_bnds(problem_.get(), row, GLP_FX, value, value);
+    }
+
+    /// From the last solution, if any. False if there is no best one.
     bool solve() {
         glp_smcp options;
         glp_init_smcp(&options);
@@ -99,7 +103,12 @@ public:
         }
     }
 
-    FeedSolution solve() {
+    FeedSolution solve(std::span<const double> correction) {
+        for (std::size_t day = 0; day < gasRows_.size(); ++day) {
+            const auto [row, wanted] = gasRows_[day];
+            program_.fixRow(row,
+                            (wanted - correction[std::min(day, correction.size() - 1)]) / gasUnit_);
+        }
         if (!program_.solve()) {
             throw InputError(
                 "No plan fits these limits. The least amounts may be over the loading limit, or a "
@@ -177,8 +186,7 @@ private:
                 loading.emplace_back(columns_[feed][day], plant_.loadingPerUnit[feed] *
                                                               units_[feed] / problem_.loadingLimit);
         }
-        const double wanted = (demand - plant_.baseGas[day]) / gasUnit_;
-        program_.addRow(gas, wanted, wanted);
+        gasRows_.emplace_back(program_.addRow(gas, 0, 0), demand - plant_.baseGas[day]);
         if (loading.empty()) return;
         const int row = program_.addRow(loading, -kUnlimited, 1);
         if (day < days_) limits_.emplace_back(row, "the loading limit");
@@ -192,12 +200,13 @@ private:
     std::vector<double> units_;
     std::vector<std::vector<int>> columns_;  ///< Of each feed on each day.
     std::vector<std::pair<int, std::string>> limits_;
+    std::vector<std::pair<int, double>> gasRows_;  ///< With the gas that new feed is to give.
 };
 
 }  // namespace
 
-FeedSolution solveFeedProgram(const PlanProblem& problem, const LinearPlant& plant) {
-    return FeedProgram(problem, plant).solve();
+FeedSolver feedSolverOf(const PlanProblem& problem, const LinearPlant& plant) {
+    return std::bind_front(&FeedProgram::solve, std::make_shared<FeedProgram>(problem, plant));
 }
 
 }  // namespace digestwin

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include "studies/codigestion/plan_problem.h"
 
 namespace digestwin {
@@ -27,8 +30,11 @@ struct FeedSolution {
     std::vector<std::string> binding;
 };
 
+/// Takes what to add to each day's gas. The last of those also serves the days after it.
+using FeedSolver = std::function<FeedSolution(std::span<const double> correction)>;
+
 /// The least weighted sum of shortfall, surplus and cost, by GLPK's simplex method. A limit on the
-/// change gives way where the others leave no choice.
-FeedSolution solveFeedProgram(const PlanProblem& problem, const LinearPlant& plant);
+/// change gives way where the others leave no choice. Both arguments must outlive the solver.
+FeedSolver feedSolverOf(const PlanProblem& problem, const LinearPlant& plant);
 
 }  // namespace digestwin

@@ -208,23 +208,21 @@ FeedPlan Planner::solve(const PlanProblem& problem) const {
             "The demand is for {} days, and the model sees {}. Train one with a longer horizon.",
             problem.demand.size(), horizon());
     }
-    const LinearPlant alone = linearPlantOf(problem);
-    LinearPlant plant = alone;
+    const LinearPlant plant = linearPlantOf(problem);
+    const FeedSolver solver = feedSolverOf(problem, plant);
+    std::vector<double> correction(problem.demand.size());
     std::optional<FeedPlan> best;
     for (int round = 0; round < kRounds; ++round) {
-        const FeedSolution solution = solveFeedProgram(problem, plant);
+        const FeedSolution solution = solver(correction);
         FeedPlan plan = evaluate(problem, solution.amounts);
         plan.binding = solution.binding;
         const std::vector<double>& expected = plan.gas.column("expected").values;
         const std::vector<double>& gompertz = plan.gas.column("gompertz").values;
         const bool linear = expected == gompertz;
         // The correction depends on the plan, so after the first it is followed halfway, to settle.
-        for (std::size_t day = 0; day < plant.baseGas.size(); ++day) {
-            const std::size_t own = std::min(day, expected.size() - 1);
-            plant.baseGas[day] =
-                std::lerp(plant.baseGas[day], alone.baseGas[day] + expected[own] - gompertz[own],
-                          round == 0 ? 1 : 0.6);
-        }
+        for (std::size_t day = 0; day < correction.size(); ++day)
+            correction[day] =
+                std::lerp(correction[day], expected[day] - gompertz[day], round == 0 ? 1 : 0.6);
         if (!best || missOf(problem, plan) < missOf(problem, *best)) best = std::move(plan);
         if (linear || meets(*best)) break;
     }
