@@ -179,6 +179,8 @@ void MainWindow::addFileMenu() {
                 this, tr("Export scenario"), scenarios, "scenario",
                 [this](const std::string& path) { saveScenario(document_.scenario(), path); });
         });
+    connect(twin_, &TwinPage::logMade, this,
+            [this](const QString& path) { open(path.toStdString()); });
     file->addAction(tr("&Export run…"), Qt::CTRL | Qt::Key_E, twin_, &TwinPage::askToExportRun);
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);

@@ -48,9 +48,17 @@ struct Outputs {
 struct SimulateArguments {
     ScenarioArguments scenario;
     std::string feed;
+    std::string feedstock;
+    std::string library;
+    std::vector<std::string> description;  ///< KEY=VALUE
     ReadOptions read;
     std::optional<std::string> days;
     Outputs outputs;
+};
+
+struct SynthesizeArguments {
+    SimulateArguments simulation;
+    std::vector<std::string> settings;  ///< KEY=VALUE
 };
 
 struct SurrogateArguments {

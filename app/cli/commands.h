@@ -6,6 +6,7 @@
 namespace digestwin::cli {
 
 int runSimulate(const CommonArguments& common, const SimulateArguments& arguments);
+int runSynthesize(const CommonArguments& common, const SynthesizeArguments& arguments);
 int runSurrogate(const CommonArguments& common, const SurrogateArguments& arguments);
 int runForecast(const CommonArguments& common, const ForecastArguments& arguments);
 int runRerun(const CommonArguments& common, const RerunArguments& arguments);

@@ -107,13 +107,31 @@ void addTrainingOutputs(CLI::App& app, Outputs& outputs) {
                     joined(std::vector<std::string>(kSheetIds.begin(), kSheetIds.end())));
 }
 
-void addOptions(CLI::App& app, CommonArguments& common, SimulateArguments& arguments) {
+void addSimulation(CLI::App& app, SimulateArguments& arguments) {
     addScenario(app, arguments.scenario);
-    app.add_option("--feed", arguments.feed, "A file of daily feed, which also sets the days");
+    app.add_option("--feed", arguments.feed,
+                   "A file of daily feed or temperature, which also sets the days");
+    app.add_option("--feedstock", arguments.feedstock, "Feed this entry of the library");
+    app.add_option("--library", arguments.library,
+                   "A feedstock library; by default the built-in one");
+    addRepeated(app, "--describe", arguments.description,
+                "KEY=VALUE of the feed's VS, COD, make-up or TAN");
     app.add_option("--days", arguments.days, "The length of the run");
+    addReading(app, arguments.read);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, SimulateArguments& arguments) {
+    addSimulation(app, arguments);
     addRunOutput(app, arguments.outputs);
     addStudy(app, common);
-    addReading(app, arguments.read);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, SynthesizeArguments& arguments) {
+    addSimulation(app, arguments.simulation);
+    addRepeated(app, "--set", common.assignments, "KEY=VALUE of the scenario");
+    addRepeated(app, "--log", arguments.settings, "KEY=VALUE of the log, such as reactors=3");
+    app.add_option("--out", arguments.simulation.outputs.run, "Write the log to this CSV file")
+        ->required();
 }
 
 void addOptions(CLI::App& app, CommonArguments& common, SurrogateArguments& arguments) {
@@ -270,6 +288,7 @@ int run(int argc, char** argv) {
         commands[&added] = [&common, command, arguments] { return command(common, *arguments); };
     };
     add("simulate", "Run the tanks, and save every day", runSimulate);
+    add("synthesize", "Write a noisy plant log of a scenario", runSynthesize);
     add("surrogate", "Learn the twin's methane from its feed", runSurrogate);
     add("inspect", "Read a plant's log, and say what it holds", runInspect);
     add("forecast", "Forecast the gas of a plant's log", runForecast);

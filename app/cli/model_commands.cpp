@@ -62,7 +62,10 @@ int runPredict(const CommonArguments& common, const PredictArguments& arguments)
 }
 
 int runPlan(const CommonArguments& common, const PlanArguments& arguments) {
-    const auto flat = parseNumber(arguments.demand);
+    const bool number = !arguments.demand.empty() &&
+                        arguments.demand.find_first_not_of("0123456789.,+-eE") == std::string::npos;
+    const auto flat =
+        number ? std::optional(parseTypedNumber(arguments.demand, "--demand")) : std::nullopt;
     requireOutputs(
         common, {arguments.stored.out, arguments.saveProblem},
         {arguments.stored.project, arguments.log, arguments.problem, flat ? "" : arguments.demand});

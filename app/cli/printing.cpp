@@ -10,10 +10,13 @@
 #include "audit/stability.h"
 #include "core/qt_text.h"
 #include "core/text.h"
+#include "process/feed_description.h"
 #include "process/kinetics.h"
 #include "studies/codigestion/plan_problem.h"
 #include "studies/forecast/options.h"
 #include "studies/recipe.h"
+#include "studies/twin/energy.h"
+#include "studies/twin/synthetic_log.h"
 
 namespace digestwin::cli {
 
@@ -38,16 +41,20 @@ std::string episodeTable(std::span<const Episode> episodes, Calendar calendar) {
     Rows rows;
     rows.emplace_back(Episode::kHeadings.begin(), Episode::kHeadings.end());
     for (const Episode& episode : episodes) rows.push_back(episode.cells(calendar));
+    if (std::ranges::all_of(episodes, &std::string::empty, &Episode::limitedBy)) {
+        for (auto& row : rows) row.pop_back();
+    }
     return aligned(rows);
 }
 
 std::string warningsOf(std::vector<Episode> episodes, Calendar calendar) {
     constexpr std::size_t kMostRows = 20;
     if (episodes.empty()) return {};
+    const auto state = plantStability(episodes);
     const std::string latest =
-        fmt::format("\nLatest stability, the worst being {}:\n{}",
-                    nameOf(plantStability(episodes).value_or(Severity::Stable)),
-                    episodeTable(latestStability(episodes), calendar));
+        state ? fmt::format("\nLatest stability, the worst being {}:\n{}", nameOf(*state),
+                            episodeTable(latestStability(episodes), calendar))
+              : "";
     std::erase_if(episodes, std::mem_fn(&Episode::stable));
     if (episodes.empty()) return latest + "\nNo warnings.\n";
     const std::size_t shown = std::min(episodes.size(), kMostRows);
@@ -70,10 +77,13 @@ std::string markdownTable(const std::vector<std::pair<std::string, ParameterSet>
     for (const Parameter& p : variants.front().second.table()) {
         text += fmt::format("| `{}` |", p.key);
         for (const auto& variant : variants)
-            text += fmt::format(" {} |", formatNumber(variant.second[p.key], 7));
-        text += fmt::format(" {} to {} | {} | {}.{} |\n", formatNumber(p.minimum),
-                            formatNumber(p.maximum), typesetUnit(p.unit), p.help,
-                            p.source.empty() ? "" : " Source: " + p.source + ".");
+            text += fmt::format(" {} |", p.words.empty() ? formatNumber(variant.second[p.key], 7)
+                                                         : p.format(variant.second[p.key]));
+        text += fmt::format(
+            " {} | {} | {}.{} |\n",
+            p.words.empty() ? formatNumber(p.minimum) + " to " + formatNumber(p.maximum)
+                            : joined(std::vector<std::string>(p.words.begin(), p.words.end())),
+            typesetUnit(p.unit), p.help, p.source.empty() ? "" : " Source: " + p.source + ".");
     }
     return text;
 }
@@ -111,14 +121,11 @@ std::string summaryOf(const Inspection& inspection) {
 }
 
 std::string summaryOf(const SimulationResult& result) {
-    const CodBalance& cod = result.cod;
     return fmt::format(
-        "{}: {} days of synthetic data, tanks: {}\nMean methane: {}\n"
-        "COD: {} kg fed, {} kg as methane, {} kg in the effluent, {} kg gained; gap {:.1e}\n{}",
-        result.scenario.name, result.run.days, result.scenario.tanks(),
-        formatQuantity(result.meanMethaneNlPerDay(), "NL/d"), formatNumber(cod.fedKg),
-        formatNumber(cod.methaneKg), formatNumber(cod.effluentKg), formatNumber(cod.gainedKg),
-        cod.relativeGap(), warningsOf(result.episodes, Calendar::DayNumbers));
+        "{}: {} days of synthetic data by the {} model, tanks: {}\nMean methane: {}\n{}\n{}\n{}",
+        result.scenario.name, result.run.days, result.scenario.model->name, result.scenario.tanks(),
+        formatQuantity(result.meanMethaneNlPerDay(), "NL/d"), summaryOf(result.balanceSheet()),
+        energyOf(result).finding, warningsOf(result.episodes, Calendar::DayNumbers));
 }
 
 std::string summaryOf(const Sheet& sheet) {
@@ -158,14 +165,32 @@ std::string parameterReference() {
     std::vector<std::pair<std::string, ParameterSet>> byRecipe;
     for (const Recipe& recipe : recipes())
         byRecipe.emplace_back("`" + recipe.name + "`", recipe.settings);
-    return fmt::format(
+    std::string text =
         "# Parameters\n\nThe keys of `--set` and of scenario files. `digestwin-cli parameters` "
-        "writes "
-        "this page.\n\n## Simulation\n\n{}\n## Surrogate\n\n{}\n## Forecast\n\n{}\n## Feed "
-        "plan\n\nThese are keys of a problem file.\n\n{}",
-        markdownTable({{"Default", ParameterSet(defaultModel().parameters)}}),
-        markdownTable(byRecipe), markdownTable({{"Default", ParameterSet(forecastParameters())}}),
-        markdownTable({{"Default", ParameterSet(planParameters())}}));
+        "writes this page.\n";
+    const auto add = [&](const std::string& heading, const ParameterTable& table) {
+        text += fmt::format("\n## {}\n\n{}", heading,
+                            markdownTable({{"Default", ParameterSet(table)}}));
+    };
+    ParameterTable listed;
+    for (const Model* model : allModels()) {
+        ParameterTable own = model->parameters;
+        std::erase_if(own, [&](const Parameter& p) {
+            return std::ranges::any_of(listed, [&](const Parameter& q) {
+                return p.key == q.key && p.standard == q.standard;
+            });
+        });
+        add(fmt::format("The model `{}`{}", model->name,
+                        listed.empty() ? "" : ", where it differs"),
+            own);
+        std::ranges::copy(own, std::back_inserter(listed));
+    }
+    add("A feed's description: `--describe` and `[feedstock]`", feedDescriptionParameters());
+    add("A synthetic log: `--log`", syntheticLogParameters());
+    text += "\n## Surrogate\n\n" + markdownTable(byRecipe);
+    add("Forecast", forecastParameters());
+    add("A feed plan's problem file", planParameters());
+    return text;
 }
 
 void printNotes(const std::vector<std::string>& notes) {

@@ -3,11 +3,13 @@
 #include "core/named.h"
 #include "inputs.h"
 #include "printing.h"
+#include "process/feed_description.h"
 #include "store/hdf5.h"
 #include "studies/manifest.h"
 #include "studies/project/project.h"
 #include "studies/project/rerun.h"
 #include "studies/scenario_io.h"
+#include "studies/twin/synthetic_log.h"
 
 namespace digestwin::cli {
 namespace {
@@ -19,6 +21,28 @@ Scenario scenarioOf(const CommonArguments& common, const ScenarioArguments& argu
             ? loadScenario(arguments.file, read)
             : presetNamed(arguments.preset.empty() ? kReferencePreset : arguments.preset);
     scenario.seed = common.seed.value_or(scenario.seed);
+    return scenario;
+}
+
+Scenario scenarioOf(const CommonArguments& common, const SimulateArguments& arguments) {
+    Scenario scenario = scenarioOf(common, arguments.scenario, arguments.read);
+    if (!arguments.feed.empty()) attachFeedFile(scenario, arguments.feed, arguments.read);
+    if (!arguments.feedstock.empty() || !arguments.description.empty()) {
+        ParameterSet description = arguments.feedstock.empty()
+                                       ? ParameterSet(feedDescriptionParameters())
+                                       : named(libraryIn(arguments.library), arguments.feedstock,
+                                               &Feedstock::name, "feedstock")
+                                             .description();
+        for (const std::string& assignment : arguments.description) description.assign(assignment);
+        scenario.describeFeed(description);
+    }
+    for (const std::string& assignment : common.assignments) {
+        const std::string key = scenario.parameters.assign(assignment);
+        if (const std::string reason = scenario.whyUnused(key); !reason.empty()) {
+            throw InputError("Setting {} would have no effect, as {}.", key, reason);
+        }
+    }
+    if (arguments.days) scenario.parameters.assign("days=" + *arguments.days);
     return scenario;
 }
 
@@ -180,16 +204,27 @@ void readFeedFacts(const std::vector<std::string>& assignments,
 int runSimulate(const CommonArguments& common, const SimulateArguments& arguments) {
     if (arguments.outputs.run.empty() && common.project.empty())
         throw InputError("Say where the run goes, with --out or --project.");
-    Scenario scenario = scenarioOf(common, arguments.scenario, arguments.read);
-    if (!arguments.feed.empty()) attachFeedFile(scenario, arguments.feed, arguments.read);
-    for (const std::string& assignment : common.assignments) {
-        const std::string key = scenario.parameters.assign(assignment);
-        if (const std::string reason = scenario.whyUnused(key); !reason.empty()) {
-            throw InputError("Setting {} would have no effect, as {}.", key, reason);
-        }
-    }
-    if (arguments.days) scenario.parameters.assign("days=" + *arguments.days);
-    return runAndFinish(common, scenario, arguments.outputs, {arguments.scenario.file});
+    return runAndFinish(common, scenarioOf(common, arguments), arguments.outputs,
+                        {arguments.scenario.file, arguments.library});
+}
+
+int runSynthesize(const CommonArguments& common, const SynthesizeArguments& arguments) {
+    const SimulateArguments& simulation = arguments.simulation;
+    const Scenario scenario = scenarioOf(common, simulation);
+    ParameterSet settings(syntheticLogParameters());
+    for (const std::string& assignment : arguments.settings) settings.assign(assignment);
+    const std::string& out = simulation.outputs.run;
+    requireOutputs(common, {out},
+                   {simulation.scenario.file, simulation.library,
+                    scenario.recordedFeed ? scenario.recordedFeed->path : ""});
+    writeFile(out, syntheticLogOf(scenario, settings, progressPrinter()));
+    fmt::print("{}", common.json ? toText({{"days", scenario.days()},
+                                           {"synthetic", true},
+                                           {"settings", toJson(settings)},
+                                           {"data", toJson(scenario)}})
+                                 : fmt::format("Wrote {} days of synthetic data to {}.\n",
+                                               scenario.days(), out));
+    return 0;
 }
 
 int runSurrogate(const CommonArguments& common, const SurrogateArguments& arguments) {

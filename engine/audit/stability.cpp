@@ -2,14 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 namespace digestwin {
-namespace {
-
-constexpr int kLongestSampleGap = 7;
-
-}  // namespace
 
 Severity stabilityOf(double vfaOverAlkalinity, const StabilityLimits& limits) {
     if (vfaOverAlkalinity > limits.critical) return Severity::Critical;
@@ -52,36 +46,6 @@ std::optional<Severity> plantStability(const std::vector<Episode>& episodes) {
     for (const Episode& episode : latestStability(episodes))
         worst = std::max(worst, std::optional(episode.worst.severity));
     return worst;
-}
-
-std::vector<Episode> departureEpisodes(const std::string& place, std::span<const int> days,
-                                       std::span<const double> vfaOverAlkalinity) {
-    constexpr int kBaselineDays = 60;
-    constexpr std::size_t kFewestSamples = 6;
-    std::vector<Finding> findings;
-    std::vector<double> before;
-    for (int row = 0; row < std::ssize(vfaOverAlkalinity); ++row) {
-        const double ratio = vfaOverAlkalinity[row];
-        if (std::isnan(ratio)) continue;
-        before.clear();
-        std::copy_if(vfaOverAlkalinity.begin() +
-                         (std::ranges::lower_bound(days, days[row] - kBaselineDays) - days.begin()),
-                     vfaOverAlkalinity.begin() + row, std::back_inserter(before),
-                     [](double value) { return value > 0; });
-        if (before.size() < kFewestSamples) continue;
-        const auto median = before.begin() + std::ssize(before) / 2;
-        std::ranges::nth_element(before, median);
-        const double limit = 2 * *median;
-        findings.push_back({days[row], ratio > limit ? Severity::Warning : Severity::Stable, ratio,
-                            limit, ratio / limit});
-    }
-    auto episodes = joinEpisodes({.kind = Episode::Kind::Departure,
-                                  .place = place,
-                                  .check = "VFA/ALK rising",
-                                  .thresholdName = "twice its 60-day median:"},
-                                 findings, kLongestSampleGap);
-    std::erase_if(episodes, std::mem_fn(&Episode::stable));
-    return episodes;
 }
 
 }  // namespace digestwin

@@ -20,9 +20,4 @@ std::vector<Episode> latestStability(const std::vector<Episode>& episodes);
 /// The worst of those, which is the state of the plant. None if there are none.
 std::optional<Severity> plantStability(const std::vector<Episode>& episodes);
 
-/// Where the ratio is over twice its own median of the previous 60 days. On a plant that always
-/// runs far below or above the fixed thresholds, this is the warning that carries news.
-std::vector<Episode> departureEpisodes(const std::string& place, std::span<const int> days,
-                                       std::span<const double> vfaOverAlkalinity);
-
 }  // namespace digestwin

@@ -14,14 +14,16 @@ std::string_view nameOf(Severity severity) {
 std::vector<std::string> Episode::cells(Calendar calendar) const {
     std::string threshold = thresholdName + " " + formatQuantity(worst.threshold, unit, 3);
     if (criticalThreshold)
-        threshold += ", Critical above " + formatQuantity(*criticalThreshold, unit, 3);
+        threshold += (kind == Kind::Ph ? ", Critical below " : ", Critical above ") +
+                     formatQuantity(*criticalThreshold, unit, 3);
     return {std::string(nameOf(worst.severity)),
             place,
             check,
             formatDay(firstDay, calendar),
             formatDay(lastDay, calendar),
             formatQuantity(worst.value, unit, 3),
-            threshold};
+            threshold,
+            limitedBy};
 }
 
 std::vector<Episode> joinEpisodes(const Episode& heading, std::span<const Finding> findings,
@@ -38,6 +40,12 @@ std::vector<Episode> joinEpisodes(const Episode& heading, std::span<const Findin
         episode.lastDay = finding.day;
         if (finding.badness > episode.worst.badness) episode.worst = finding;
     }
+    return episodes;
+}
+
+std::vector<Episode> joinWarnings(const Episode& heading, std::span<const Finding> findings) {
+    std::vector<Episode> episodes = joinEpisodes(heading, findings, kLongestSampleGap);
+    std::erase_if(episodes, [](const Episode& episode) { return episode.stable(); });
     return episodes;
 }
 

@@ -27,7 +27,7 @@ struct Finding {
 
 /// One row of the warnings: the days in a row on which a check gave the same answer in one place.
 struct Episode {
-    enum class Kind : std::uint8_t { Stability, Departure, Washout, Ceiling };
+    enum class Kind : std::uint8_t { Stability, Departure, Washout, Ceiling, Ph, Ammonia, Yield };
 
     Kind kind = Kind::Stability;
     std::string place;
@@ -38,12 +38,13 @@ struct Episode {
     int firstDay = 0;
     int lastDay = 0;
     Finding worst;
+    std::string limitedBy;  ///< In a simulation, what most held back growth on the worst day.
 
     [[nodiscard]] bool stable() const { return worst.severity == Severity::Stable; }
 
     /// The headings of `cells`.
-    static constexpr std::array kHeadings{"State", "Where",       "Check",    "From",
-                                          "To",    "Worst value", "Threshold"};
+    static constexpr std::array kHeadings{"State", "Where",       "Check",     "From",
+                                          "To",    "Worst value", "Threshold", "Growth limited by"};
 
     [[nodiscard]] std::vector<std::string> cells(Calendar calendar) const;
 };
@@ -53,6 +54,12 @@ struct Episode {
 /// so that a ratio that hovers about a threshold gives one row.
 std::vector<Episode> joinEpisodes(const Episode& heading, std::span<const Finding> findings,
                                   int longestGap = 1);
+
+/// Samples up to a week apart belong to one episode.
+inline constexpr int kLongestSampleGap = 7;
+
+/// The same for samples, without the Stable periods.
+std::vector<Episode> joinWarnings(const Episode& heading, std::span<const Finding> findings);
 
 /// Adds `more` to `episodes`, keeping them in order of their first day.
 void mergeEpisodes(std::vector<Episode>& episodes, const std::vector<Episode>& more);

@@ -54,9 +54,4 @@ std::vector<Series> stackOverDays(std::span<const int> days, std::vector<Column>
     return layers;
 }
 
-std::vector<Guide> guidesOf(const StabilityLimits& limits) {
-    return {{Guide::Kind::Horizontal, limits.warning, "Warning"},
-            {Guide::Kind::Horizontal, limits.critical, "Critical"}};
-}
-
 }  // namespace digestwin

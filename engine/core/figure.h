@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "core/calendar.h"
-#include "core/conventions.h"
 #include "core/table.h"
 
 namespace digestwin {
@@ -82,8 +81,6 @@ struct Guide {
     double value = 0;
     std::string label;
 };
-
-std::vector<Guide> guidesOf(const StabilityLimits& limits);
 
 /// What a figure shows, without saying how it is drawn. All of its text is plain.
 struct Figure {

@@ -64,8 +64,11 @@ void requireDistinct(const std::string& output, const std::string& input) {
 std::string encodingOf(std::string_view bytes) {
     constexpr std::size_t kSample = 1U << 18U;
     const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
-    uchardet_handle_data(detector.get(), std::to_address(bytes.begin()),
-                         std::min(bytes.size(), kSample));
+    // It only trusts UTF-8 after six of its letters, and a table may have a single "³".
+    std::string sample(bytes.substr(0, kSample));
+    const std::string start = sample.substr(0, sample.rfind('\n', kSample / 16) + 1);
+    for (int repeat = 0; repeat < 6; ++repeat) sample.insert(0, start);
+    uchardet_handle_data(detector.get(), sample.data(), sample.size());
     uchardet_data_end(detector.get());
     const std::string name = uchardet_get_charset(detector.get());
     return name.empty() || name == "ASCII" ? "UTF-8" : name;

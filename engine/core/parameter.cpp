@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/named.h"
 #include "core/text.h"
 
 namespace digestwin {
@@ -15,6 +16,18 @@ double logOffset(const Parameter& parameter) {
 }
 
 }  // namespace
+
+double Parameter::parse(std::string_view text) const {
+    if (words.empty() || parseNumber(text)) return parseTypedNumber(text, key);
+    const std::string_view& word =
+        named(words, trimmed(text), std::identity(), (key + " called").c_str());
+    return static_cast<double>(&word - words.data());
+}
+
+std::string Parameter::format(double value) const {
+    return words.empty() ? formatQuantity(value, unit, 6)
+                         : std::string(words.at(static_cast<std::size_t>(value)));
+}
 
 void Parameter::check(double value) const {
     const bool inRange = value >= minimum && value <= maximum;
@@ -75,7 +88,7 @@ std::string ParameterSet::assign(std::string_view assignment) {
         throw InputError("{} has no value. Write it as KEY=VALUE.", inQuotes(assignment));
     }
     const std::string& key = describe(trimmed(assignment.substr(0, equals))).key;
-    set(key, parseTypedNumber(assignment.substr(equals + 1), key));
+    set(key, describe(key).parse(assignment.substr(equals + 1)));
     return key;
 }
 

@@ -24,6 +24,15 @@ struct Parameter {
     bool whole = false;        ///< Only whole numbers.
     bool fixedForRun = false;  ///< No event can change it.
 
+    /// If any, it is a choice, and these name the values from 0.
+    std::vector<std::string_view> words;
+
+    /// A number as a person types it, or one of the words. Throws InputError for anything else.
+    [[nodiscard]] double parse(std::string_view text) const;
+
+    /// With its unit, or as a word.
+    [[nodiscard]] std::string format(double value) const;
+
     /// Throws InputError unless `value` is allowed.
     void check(double value) const;
 

@@ -38,6 +38,8 @@ public:
     void requireFormat(const toml::table& root, int newest);
     void allowOnly(const toml::table& table, const std::vector<std::string>& known);
 
+    void atLineOf(const toml::node& node) { line_ = node.source().begin.line; }
+
     /// Errors from here on are about the document as a whole.
     void leaveLines() { line_ = 0; }
 

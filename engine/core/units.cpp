@@ -5,13 +5,13 @@
 
 #include <QRegularExpression>
 
+#include "core/conventions.h"
 #include "core/qt_text.h"
 #include "core/text.h"
 
 namespace digestwin {
 namespace {
 
-constexpr double kZeroCelsius = 273.15;
 constexpr double kM3PerFt3 = 0.028316846592;
 constexpr double kM3PerUsGallon = 3.785411784e-3;
 constexpr double kTonnesPerPound = 0.45359237e-3;

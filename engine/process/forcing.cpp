@@ -1,69 +1,207 @@
 #include "process/forcing.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
+#include <optional>
 
 namespace digestwin {
-namespace {
 
-std::vector<Epoch> epochsOf(const Scenario& scenario) {
-    std::vector<Epoch> epochs;
-    ParameterSet parameters = scenario.parameters;
-    const std::vector<Event>& events = scenario.schedule.events();
-    auto next = events.begin();
-    for (int from = 0; from < scenario.days(); from = epochs.back().to) {
-        for (; next != events.end() && next->day <= from; ++next) {
-            parameters.set(next->key, next->value);
+Epoch::Epoch(ParameterSet values, double fromDay, double phase)
+    : parameters(std::move(values)),
+      climate(parameters),
+      tankVolumeM3(parameters["volume"] / parameters["tanks"]),
+      bicarbonate(parameters["bicarbonate"]),
+      seasonAmplitude(parameters["season_amplitude"]),
+      seasonRadiansPerDay(2 * std::numbers::pi / parameters["season_period"]),
+      from(fromDay),
+      seasonPhase(phase) {}
+
+/// Walks through a run, and cuts it at each row, each event, and each start and end of a feeding.
+class Forcing::Builder {
+public:
+    Builder(const Scenario& scenario, Forcing& forcing)
+        : forcing_(forcing),
+          parameters_(scenario.parameters),
+          changes_(scenario.schedule.changes(parameters_, scenario.days() * kDay)),
+          next_(changes_.begin()),
+          rowsPerDay_(scenario.rowsPerDay()),
+          measuredCelsius_(scenario.recorded("T_tank")) {
+        for (const FeedQuantity& quantity : scenario.model->feeds) {
+            Supply& supply = supplies_.emplace_back(
+                Supply{&quantity, scenario.recorded(quantity.key), parameters_[quantity.key]});
+            // One draw a day from the quantity's own stream, whatever the parameters are, so that
+            // moving a slider or lengthening the run leaves the pattern of the feed as it was.
+            if (scenario.drawsFeed() && !quantity.variationKey.empty())
+                supply.random.emplace(scenario.seed, "feed " + quantity.key);
         }
-        epochs.push_back(
-            {.from = from,
-             .to = next == events.end() ? scenario.days() : std::min(next->day, scenario.days()),
-             .parameters = parameters,
-             .tankVolumeM3 = parameters["volume"] / parameters["tanks"],
-             .seasonAmplitude = parameters["season_amplitude"],
-             .seasonRadiansPerDay = 2 * std::numbers::pi / parameters["season_period"],
-             .seasonPhase = epochs.empty() ? 0 : epochs.back().phaseAt(from)});
+        forcing.stretches_.reserve(static_cast<std::size_t>(scenario.days()) * rowsPerDay_);
+        forcing.feeds_.reserve(scenario.days() * supplies_.size());
     }
-    return epochs;
+
+    void addDay(int day) {
+        const Seconds midnight = day * kDay;
+        for (Supply& supply : supplies_) {
+            if (supply.random)
+                supply.draw = std::clamp(supply.random->normal(), -supply.quantity->clipDeviations,
+                                         supply.quantity->clipDeviations);
+        }
+        for (Seconds from = 0, row = 1; from < kDay;) {
+            applyChanges(midnight + from);
+            const Seconds rowEnd = row == rowsPerDay_ ? kDay : row * kDay / rowsPerDay_;
+            const auto [share, until] = feedingAt(from);
+            const Seconds to =
+                std::min({rowEnd, until, next_ == changes_.end() ? kDay : next_->time - midnight});
+            Stretch stretch{.flowM3PerDay = share * supplies_.front().on(day),
+                            .day = day,
+                            .from = static_cast<std::int32_t>(from),
+                            .to = static_cast<std::int32_t>(to),
+                            .epoch = static_cast<std::uint32_t>(forcing_.epochs_.size() - 1),
+                            .feed = feedOn(day),
+                            .endsRow = to == rowEnd};
+            warm(stretch);
+            forcing_.stretches_.push_back(stretch);
+            row += stretch.endsRow ? 1 : 0;
+            from = to;
+        }
+    }
+
+private:
+    struct Supply {
+        const FeedQuantity* quantity;
+        const Column* recorded;
+        double mean;
+        double variation = 0;
+        std::optional<RandomStream> random;
+        double draw = 0;
+        bool brief = false;
+
+        [[nodiscard]] double on(int day) const {
+            return recorded != nullptr ? recorded->values[day]
+                                       : mean * std::max(0.0, 1 + variation * draw);
+        }
+    };
+
+    void applyChanges(Seconds now) {
+        std::vector<Epoch>& epochs = forcing_.epochs_;
+        bool newEpoch = epochs.empty();
+        for (; next_ != changes_.end() && next_->time <= now; ++next_) {
+            const auto supply = std::ranges::find(supplies_, next_->key, [](const Supply& s) {
+                return std::string_view(s.quantity->key);
+            });
+            if (supply != supplies_.end()) {
+                supply->mean = next_->value;
+                supply->brief = next_->brief;
+                continue;
+            }
+            newEpoch = true;
+            // A short dose may be faster than the parameter allows.
+            if (next_->key == "bicarbonate") {
+                dosing_ = next_->value;
+            } else {
+                parameters_.set(next_->key, next_->value);
+            }
+        }
+        if (!newEpoch) return;
+        const double day = static_cast<double>(now) / kDay;
+        const double phase = epochs.empty() ? 0 : epochs.back().phaseAt(day);
+        Epoch& epoch = epochs.emplace_back(parameters_, day, phase);
+        epoch.bicarbonate = dosing_.value_or(epoch.bicarbonate);
+        for (Supply& supply : supplies_) {
+            if (supply.random) supply.variation = parameters_[supply.quantity->variationKey];
+        }
+        feeding_ = parameters_["feeding"];
+        feedsPerDay_ = parameters_.whole("feeds_per_day");
+        feedSeconds_ = std::llround(60 * parameters_["feed_minutes"]);
+    }
+
+    /// The flow as a share of its daily mean, and until when that holds. A brief pulse of the flow
+    /// does not wait for a feeding.
+    [[nodiscard]] std::pair<double, Seconds> feedingAt(Seconds time) const {
+        if (feedsPerDay_ == 0 || feedSeconds_ >= kDay / feedsPerDay_ || supplies_.front().brief)
+            return {feeding_, kDay};
+        const Seconds turn = ((time + 1) * feedsPerDay_ - 1) / kDay;
+        const Seconds end = turn * kDay / feedsPerDay_ + feedSeconds_;
+        if (time >= end) return {0, (turn + 1) * kDay / feedsPerDay_};
+        return {feeding_ * kDay / static_cast<double>(feedsPerDay_ * feedSeconds_), end};
+    }
+
+    std::uint32_t feedOn(int day) {
+        std::vector<double>& feeds = forcing_.feeds_;
+        const std::size_t width = supplies_.size() - 1;
+        bool same = !feeds.empty();
+        for (std::size_t i = 0; same && i < width; ++i)
+            same = feeds[feeds.size() - width + i] == supplies_[i + 1].on(day);
+        if (same) return forcing_.stretches_.back().feed;
+        for (const Supply& supply : std::span(supplies_).subspan(1))
+            feeds.push_back(supply.on(day));
+        return forcing_.stretches_.empty() ? 0 : forcing_.stretches_.back().feed + 1;
+    }
+
+    /// A heated plant follows its set point at once, unless it has first to make up for a failure.
+    void warm(Stretch& stretch) {
+        const Climate& climate = forcing_.epochOf(stretch).climate;
+        const double flow = stretch.flowM3PerDay;
+        const double noon = stretch.day + 0.5;
+        const double setPoint = measuredCelsius_ != nullptr ? measuredCelsius_->values[stretch.day]
+                                                            : std::max(0.0, climate.setPoint(noon));
+        const bool first = forcing_.stretches_.empty();
+        if (first && neverHeated_) drifting_ = climate.unheated(0, supplies_.front().on(0));
+        if (!climate.heated() && !drifting_) drifting_ = setPoint;
+        if (climate.heated() && drifting_ && std::abs(*drifting_ - setPoint) < 0.01)
+            drifting_.reset();
+        stretch.celsius = setPoint;
+        if (drifting_) {
+            const double target = climate.heated() ? setPoint : climate.unheated(noon, flow);
+            // The contents would freeze before they got colder.
+            stretch.celsius =
+                std::max(0.0, climate.later(*drifting_, target, flow, stretch.days() / 2));
+            drifting_ = std::max(0.0, climate.later(*drifting_, target, flow, stretch.days()));
+        }
+        const bool unchanged = !first && stretch.celsius == forcing_.stretches_.back().celsius;
+        stretch.response =
+            unchanged ? forcing_.stretches_.back().response : climate.response(stretch.celsius);
+    }
+
+    Forcing& forcing_;
+    ParameterSet parameters_;
+    std::vector<Change> changes_;
+    std::vector<Change>::const_iterator next_;
+    int rowsPerDay_;
+    const Column* measuredCelsius_;
+    bool neverHeated_ = parameters_.whole("heater") == 0;  ///< Before day 0.
+    std::vector<Supply> supplies_;
+    std::optional<double> dosing_;
+    std::optional<double> drifting_;  ///< The temperature, while it is not the set point.
+    double feeding_ = 1;
+    Seconds feedsPerDay_ = 0;
+    Seconds feedSeconds_ = 0;
+};
+
+Forcing::Forcing(const Scenario& scenario) : model_(scenario.model) {
+    Builder builder(scenario, *this);
+    for (int day = 0, days = scenario.days(); day < days; ++day) builder.addDay(day);
 }
 
-std::vector<double> dailyFeed(const Scenario& scenario, const FeedQuantity& quantity,
-                              const std::vector<Epoch>& epochs) {
-    if (scenario.recordedFeed) {
-        if (const Column* column = scenario.recordedFeed->table.find(quantity.key)) {
-            return {column->values.begin(), column->values.begin() + scenario.days()};
-        }
-    }
-    std::vector<double> values;
-    values.reserve(scenario.days());
-    for (const Epoch& epoch : epochs) values.resize(epoch.to, epoch.parameters[quantity.key]);
-    if (!scenario.randomFeed || quantity.variationKey.empty()) return values;
-
-    // One draw a day from the quantity's own stream, whatever the parameters are, so that moving a
-    // slider or lengthening the run leaves the pattern of the feed as it was.
-    RandomStream random(scenario.seed, "feed " + quantity.key);
-    const double clip = quantity.clipDeviations;
-    for (const Epoch& epoch : epochs) {
-        const double variation = epoch.parameters[quantity.variationKey];
-        for (int row = epoch.from; row < epoch.to; ++row) {
-            values[row] *= std::max(0.0, 1 + variation * std::clamp(random.normal(), -clip, clip));
-        }
-    }
-    return values;
+double Forcing::fillInflow(const Stretch& stretch, std::span<double> states) const {
+    const Epoch& epoch = epochOf(stretch);
+    fillFeedStates(*model_, feedOf(stretch), states);
+    double dilution = stretch.flowM3PerDay / epoch.tankVolumeM3;
+    if (epoch.bicarbonate == 0) return dilution;
+    // Without feed, the dose comes in a trickle that displaces nothing to speak of.
+    dilution = std::max(dilution, 1e-9);
+    for (const auto& [state, amount] : model_->bicarbonate)
+        states[state] += amount * epoch.bicarbonate / dilution;
+    return dilution;
 }
 
-}  // namespace
-
-Forcing::Forcing(const Scenario& scenario) : model_(scenario.model), epochs_(epochsOf(scenario)) {
-    for (const FeedQuantity& quantity : model_->feeds) {
-        feeds_.push_back(dailyFeed(scenario, quantity, epochs_));
-    }
-}
-
-void Forcing::fillFeedStates(int day, std::span<double> states) const {
-    for (std::size_t quantity = 0; quantity < feeds_.size(); ++quantity) {
-        if (const auto state = model_->feeds[quantity].state) {
-            states[*state] = feeds_[quantity][day - 1];
+void fillFeedStates(const Model& model, std::span<const double> feed, std::span<double> states) {
+    double strength = 1;
+    for (std::size_t i = 0; i < feed.size(); ++i) {
+        if (const auto state = model.feeds[i + 1].state) {
+            states[*state] = strength * feed[i];
+        } else {
+            strength = feed[i];
         }
     }
 }

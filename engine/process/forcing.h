@@ -3,51 +3,83 @@
 #include <span>
 #include <vector>
 
+#include "process/climate.h"
 #include "process/scenario.h"
 #include "process/season.h"
 
 namespace digestwin {
 
-/// The days between two events, over which the parameters hold still.
+/// The parameters from one change to the next. A change of a feed quantity starts none.
 struct Epoch {
-    int from = 0;  ///< It covers the rows `from` + 1 to `to`.
-    int to = 0;
+    Epoch(ParameterSet values, double fromDay, double phase);
+
     ParameterSet parameters;
-    double tankVolumeM3 = 0;
-    double seasonAmplitude = 0;
-    double seasonRadiansPerDay = 0;
-    double seasonPhase = 0;  ///< At `from`. It carries on, so a new period causes no jump.
+    Climate climate;
+    double tankVolumeM3;
+    double bicarbonate;
+    double seasonAmplitude;
+    double seasonRadiansPerDay;
+    double from;
+    double seasonPhase;  ///< At `from`. It carries on, so a new period causes no jump.
 
-    [[nodiscard]] double phaseAt(int time) const {
-        return seasonPhase + seasonRadiansPerDay * (time - from);
-    }
-
-    [[nodiscard]] SeasonOfDay seasonOf(int day) const {
-        return {seasonAmplitude, phaseAt(day - 1), seasonRadiansPerDay};
+    [[nodiscard]] double phaseAt(double day) const {
+        return seasonPhase + seasonRadiansPerDay * (day - from);
     }
 };
 
-/// All that a scenario imposes on the tanks, day by day.
+/// A part of a day in which nothing jumps. It starts where the one before ends.
+struct Stretch {
+    double flowM3PerDay = 0;
+    double celsius = 0;
+    double response = 1;    ///< Of the rates to that temperature.
+    std::int32_t day = 0;   ///< From 0.
+    std::int32_t from = 0;  ///< In seconds of that day.
+    std::int32_t to = 0;
+    std::uint32_t epoch = 0;
+    std::uint32_t feed = 0;  ///< Equal in neighbours whose feed is alike but for its flow.
+    bool endsRow = false;
+
+    [[nodiscard]] double days() const { return (to - from) / double{kDay}; }
+    [[nodiscard]] double middle() const { return day + (from + to) / (2.0 * kDay); }
+};
+
+/// All that a scenario imposes on the tanks. The scenario's model must outlive it.
 class Forcing {
 public:
     explicit Forcing(const Scenario& scenario);
 
-    [[nodiscard]] const std::vector<Epoch>& epochs() const { return epochs_; }
-
-    /// The values of one of the model's feed quantities, from day 1.
-    [[nodiscard]] const std::vector<double>& feed(std::size_t quantity) const {
-        return feeds_[quantity];
+    [[nodiscard]] const std::vector<Stretch>& stretches() const { return stretches_; }
+    [[nodiscard]] const Epoch& epochOf(const Stretch& stretch) const {
+        return epochs_[stretch.epoch];
     }
 
-    [[nodiscard]] double flowM3PerDay(int day) const { return feeds_.front()[day - 1]; }
+    /// The values of the model's feed quantities after the flow.
+    [[nodiscard]] std::span<const double> feedOf(const Stretch& stretch) const {
+        const std::size_t width = model_->feeds.size() - 1;
+        return std::span(feeds_).subspan(stretch.feed * width, width);
+    }
 
-    /// Writes the feed of `day` as the states of a tank upstream of the first.
-    void fillFeedStates(int day, std::span<double> states) const;
+    /// With the temperature's part in T_factor.
+    [[nodiscard]] SeasonOfDay seasonOf(const Stretch& stretch) const {
+        const Epoch& epoch = epochOf(stretch);
+        return {stretch.response, epoch.seasonAmplitude, epoch.phaseAt(stretch.day),
+                epoch.seasonRadiansPerDay};
+    }
+
+    /// Writes the feed and any dose as the states of a tank upstream of the first, and returns the
+    /// dilution of one tank.
+    double fillInflow(const Stretch& stretch, std::span<double> states) const;
 
 private:
+    class Builder;
+
     const Model* model_;
     std::vector<Epoch> epochs_;
-    std::vector<std::vector<double>> feeds_;
+    std::vector<Stretch> stretches_;
+    std::vector<double> feeds_;
 };
+
+/// Writes the values of a model's feed quantities after the flow as states.
+void fillFeedStates(const Model& model, std::span<const double> feed, std::span<double> states);
 
 }  // namespace digestwin

@@ -3,90 +3,91 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
+#include <utility>
 
-#include "process/solver/day_solver.h"
+#include "process/solver/span_solver.h"
 
 namespace digestwin {
 namespace {
 
-/// Solves each day explicitly if it can, and implicitly if it must.
+/// Solves each span explicitly if it can, and implicitly if it must.
 class SwitchingSolver {
 public:
     SwitchingSolver(const AnyKinetics& kinetics, const CascadeState& shape,
                     const SolverOptions& options)
         : explicit_(makeExplicitSolver(kinetics, shape, options.relativeTolerance)),
           implicit_(makeImplicitSolver(kinetics, shape, options.relativeTolerance)),
-          mostExplicitSteps_(options.mostExplicitSteps) {}
+          options_(options) {}
 
-    bool advance(const DayConditions& conditions, CascadeState& state) {
+    [[nodiscard]] bool alwaysImplicit() const { return !explicit_; }
+    [[nodiscard]] bool wasImplicit() const { return wasImplicit_; }
+    [[nodiscard]] std::size_t hardestState() const { return implicit_->hardestState(); }
+
+    bool advance(const Conditions& conditions, CascadeState& state, const Watch& watch) {
         constexpr int kLongestWait = 32;
-        constexpr int kMostImplicitSteps = 200'000;
-        if (daysToRetry_ > 0) {
-            --daysToRetry_;
-        } else if (explicit_->advance(conditions, state, mostExplicitSteps_)) {
+        wasImplicit_ = false;
+        if (alwaysImplicit() || spansToRetry_ > 0) {
+            spansToRetry_ = std::max(0, spansToRetry_ - 1);
+        } else if (explicit_->advance(conditions, state, options_.mostExplicitSteps, watch)) {
             nextWait_ = 0;
             return true;
         } else {
-            daysToRetry_ = nextWait_;
+            spansToRetry_ = nextWait_;
             nextWait_ = std::min(2 * nextWait_ + 1, kLongestWait);
         }
-        ++implicitDays_;
-        return implicit_->advance(conditions, state, kMostImplicitSteps);
+        wasImplicit_ = true;
+        return implicit_->advance(conditions, state, options_.mostImplicitSteps, watch);
     }
 
-    [[nodiscard]] int implicitDays() const { return implicitDays_; }
-
 private:
-    std::unique_ptr<DaySolver> explicit_;
-    std::unique_ptr<DaySolver> implicit_;
-    int mostExplicitSteps_;
-    int daysToRetry_ = 0;
+    std::unique_ptr<SpanSolver> explicit_;
+    std::unique_ptr<SpanSolver> implicit_;
+    SolverOptions options_;
+    int spansToRetry_ = 0;
     int nextWait_ = 0;
-    int implicitDays_ = 0;
+    bool wasImplicit_ = false;
 };
 
-/// The parameter's value or, where a file supplies it, that of the file's first day.
-double valueBeforeStart(const Scenario& scenario, const std::string& key) {
-    const Column* recorded =
-        scenario.recordedFeed ? scenario.recordedFeed->table.find(key) : nullptr;
-    return recorded != nullptr ? recorded->values.front() : scenario.parameters[key];
-}
-
-CascadeState givenStart(const Scenario& scenario) {
+CascadeState givenStart(const Scenario& scenario, std::size_t variables) {
     const std::vector<StateVariable>& states = scenario.model->states;
-    CascadeState state(scenario.tanks(), states.size());
+    CascadeState state(scenario.tanks(), variables);
     for (std::size_t i = 0; i < states.size(); ++i) {
-        std::fill_n(&state.at(0, i), state.room(), valueBeforeStart(scenario, states[i].startKey));
+        // Where a file supplies it, it is that of the file's first day.
+        const Column* recorded = scenario.recorded(states[i].startKey);
+        std::fill_n(&state.at(0, i), state.room(),
+                    recorded != nullptr ? recorded->values.front()
+                                        : scenario.parameters[states[i].startKey]);
     }
     return state;
 }
 
-/// Runs on the mean feed at a T_factor of 1 until nothing changes. False if that is not reached.
-bool settle(const Scenario& scenario, CascadeState& state, const SolverOptions& options,
-            const Monitor& monitor) {
+/// Runs on the mean feed, at the first day's temperature and without the season, until nothing
+/// changes. False if that is not reached.
+bool settle(const Scenario& scenario, const Stretch& first, CascadeState& state,
+            const SolverOptions& options, const Watch& watch) {
     constexpr int kMostDays = 20'000;
     constexpr double kDailyChange = 1e-7;
     const Model& model = *scenario.model;
-    const auto meanOf = [&](const FeedQuantity& feed) {
-        const Column* recorded =
-            scenario.recordedFeed ? scenario.recordedFeed->table.find(feed.key) : nullptr;
-        if (recorded == nullptr) return scenario.parameters[feed.key];
-        return std::reduce(recorded->values.begin(), recorded->values.end()) /
-               static_cast<double>(recorded->values.size());
-    };
-    std::vector<double> feedStates(model.states.size());
+    std::vector<double> means;
     for (const FeedQuantity& feed : model.feeds) {
-        if (feed.state) feedStates[*feed.state] = meanOf(feed);
+        const Column* recorded = scenario.recorded(feed.key);
+        means.push_back(recorded == nullptr
+                            ? scenario.parameters[feed.key]
+                            : std::reduce(recorded->values.begin(), recorded->values.end()) /
+                                  static_cast<double>(recorded->values.size()));
     }
-    const DayConditions conditions{
-        .dilutionPerDay =
-            meanOf(model.feeds.front()) * scenario.tanks() / scenario.parameters["volume"],
-        .feedStates = feedStates};
+    std::vector<double> feedStates(model.states.size());
+    fillFeedStates(model, std::span(means).subspan(1), feedStates);
+    const Conditions conditions{means.front() * scenario.tanks() / scenario.parameters["volume"],
+                                feedStates,
+                                {first.response, 0, 0, 0},
+                                first.celsius};
 
     SwitchingSolver solver(kineticsOf(model, scenario.parameters), state, options);
     CascadeState before = state;
-    for (int day = 0; day < kMostDays && !monitor.stop.stop_requested(); ++day) {
-        if (!solver.advance(conditions, state)) return false;
+    for (int day = 0; day < kMostDays && !watch.stop.stop_requested(); ++day) {
+        if (!solver.advance(conditions, state, watch)) return false;
         bool moved = false;
         for (std::size_t i = 0; i < model.states.size(); ++i) {
             for (std::size_t tank = 0; tank < state.tanks(); ++tank) {
@@ -100,41 +101,104 @@ bool settle(const Scenario& scenario, CascadeState& state, const SolverOptions& 
     return false;
 }
 
+/// Follows a forcing, and writes a trajectory.
+class Integrator {
+public:
+    Integrator(const Scenario& scenario, const Forcing& forcing, const SolverOptions& options,
+               const Monitor& monitor)
+        : model_(*scenario.model),
+          forcing_(forcing),
+          options_(options),
+          next_(forcing.stretches().begin()),
+          result_{.tanks = static_cast<std::size_t>(scenario.tanks()),
+                  .variables = std::visit(
+                      []<class Kinetics>(const Kinetics&) { return kVariablesOf<Kinetics>; },
+                      kineticsOf(model_, scenario.parameters)),
+                  .rows = -1},
+          state_(givenStart(scenario, result_.variables)),
+          watch_{.reached = [this] { pass(); }, .stop = monitor.stop} {
+        result_.settled =
+            !scenario.steadyStart || settle(scenario, *next_, state_, options, watch_);
+        result_.values.resize((scenario.days() * scenario.rowsPerDay() + 1) * result_.tanks *
+                              result_.variables);
+        record(true);
+    }
+
+    Trajectory run() && {
+        std::vector<double> feedStates(model_.states.size());
+        while (next_ != forcing_.stretches().end()) {
+            const Stretch& first = *next_;
+            if (!solver_ || first.epoch != std::prev(next_)->epoch)
+                solver_.emplace(kineticsOf(model_, forcing_.epochOf(first).parameters), state_,
+                                options_);
+            const Conditions conditions{
+                forcing_.fillInflow(first, feedStates),
+                feedStates,
+                forcing_.seasonOf(first),
+                first.celsius,
+                first.from / double{kDay},
+                solver_->alwaysImplicit() ? endOfSameness() : first.to / double{kDay}};
+            if (watch_.stop.stop_requested() || !solver_->advance(conditions, state_, watch_)) {
+                result_.outcome =
+                    watch_.stop.stop_requested() ? Outcome::Cancelled : Outcome::Stalled;
+                result_.hardestState = solver_->hardestState();
+                break;
+            }
+            pass();
+        }
+        return std::move(result_);
+    }
+
+private:
+    /// Stretches that differ only in their time are one span, whose rows are interpolated.
+    double endOfSameness() {
+        const Stretch& first = *next_;
+        const bool seasonal = forcing_.epochOf(first).seasonAmplitude != 0;
+        times_.clear();
+        for (auto s = next_; s != forcing_.stretches().end() && s->epoch == first.epoch &&
+                             s->feed == first.feed && s->flowM3PerDay == first.flowM3PerDay &&
+                             s->celsius == first.celsius && (!seasonal || s->day == first.day);
+             ++s)
+            times_.push_back(s->day - first.day + s->to / double{kDay});
+        watch_.times = std::span(times_).first(times_.size() - 1);
+        return times_.back();
+    }
+
+    /// The state is at the end of the next stretch.
+    void pass() {
+        if (solver_->wasImplicit() && std::exchange(lastImplicitDay_, next_->day) != next_->day)
+            ++result_.implicitDays;
+        record(next_++->endsRow);
+    }
+
+    void record(bool endsRow) {
+        const std::size_t states = model_.states.size();
+        double* values = &result_.values[(result_.rows + 1) * result_.tanks * result_.variables];
+        for (std::size_t tank = 0; tank < result_.tanks; ++tank, values += result_.variables) {
+            for (std::size_t i = 0; i < states; ++i) values[i] = state_.at(tank, i);
+            for (std::size_t i = states; i < result_.variables; ++i)
+                values[i] += state_.at(tank, i);
+        }
+        result_.rows += endsRow ? 1 : 0;
+    }
+
+    const Model& model_;
+    const Forcing& forcing_;
+    SolverOptions options_;
+    std::vector<Stretch>::const_iterator next_;
+    Trajectory result_;
+    CascadeState state_;
+    Watch watch_;
+    std::vector<double> times_;
+    std::optional<SwitchingSolver> solver_;
+    int lastImplicitDay_ = -1;
+};
+
 }  // namespace
 
 Trajectory integrate(const Scenario& scenario, const Forcing& forcing, const SolverOptions& options,
                      const Monitor& monitor) {
-    const Model& model = *scenario.model;
-    CascadeState state = givenStart(scenario);
-    Trajectory result{.tanks = state.tanks(), .variables = model.states.size() + kMeters};
-    result.settled = !scenario.steadyStart || settle(scenario, state, options, monitor);
-    result.values.resize((scenario.days() + 1) * result.tanks * result.variables);
-    auto free = result.values.begin();
-    const auto record = [&] {
-        for (std::size_t tank = 0; tank < result.tanks; ++tank) {
-            for (std::size_t i = 0; i < result.variables; ++i) *free++ = state.at(tank, i);
-        }
-    };
-    record();
-
-    std::vector<double> feedStates(model.states.size());
-    for (const Epoch& epoch : forcing.epochs()) {
-        SwitchingSolver solver(kineticsOf(model, epoch.parameters), state, options);
-        for (int day = epoch.from + 1; day <= epoch.to; ++day) {
-            forcing.fillFeedStates(day, feedStates);
-            const DayConditions conditions{forcing.flowM3PerDay(day) / epoch.tankVolumeM3,
-                                           feedStates, epoch.seasonOf(day)};
-            const bool cancelled = monitor.stop.stop_requested();
-            if (cancelled || !solver.advance(conditions, state)) {
-                result.outcome = cancelled ? Outcome::Cancelled : Outcome::Stalled;
-                return result;
-            }
-            record();
-            result.days = day;
-        }
-        result.implicitDays += solver.implicitDays();
-    }
-    return result;
+    return Integrator(scenario, forcing, options, monitor).run();
 }
 
 }  // namespace digestwin

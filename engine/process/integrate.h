@@ -10,27 +10,29 @@ namespace digestwin {
 
 struct SolverOptions {
     double relativeTolerance = 1e-6;
-    /// A day that needs more explicit steps than this is solved implicitly. An implicit step costs
+    /// A span that needs more explicit steps than this is solved implicitly. An implicit step costs
     /// about thirty explicit ones, and a stiff day takes some tens of them.
     int mostExplicitSteps = 1000;
+    int mostImplicitSteps = 50'000;  ///< Beyond them, the run stalls.
 };
 
-/// The states and meters of every tank at the end of every day, from day 0.
+/// The states of every tank at the start and at the end of every row, and its meters over that row.
 struct Trajectory {
     std::size_t tanks = 0;
     std::size_t variables = 0;
     std::vector<double> values;
-    int days = 0;  ///< Fewer than the scenario's, unless the outcome is Completed.
+    int rows = 0;  ///< Fewer than the scenario's, unless the outcome is Completed.
     int implicitDays = 0;
     bool settled = true;  ///< False if a steady start was asked for, and none was reached.
     Outcome outcome = Outcome::Completed;
+    std::size_t hardestState = 0;  ///< Where it stalled.
 
-    [[nodiscard]] std::span<const double> at(int day, std::size_t tank) const {
-        return std::span(values).subspan((day * tanks + tank) * variables, variables);
+    [[nodiscard]] std::span<const double> at(int row, std::size_t tank) const {
+        return std::span(values).subspan((row * tanks + tank) * variables, variables);
     }
 };
 
-/// Never steps across the end of a day, where the feed and the parameters may change.
+/// Never steps across a change of the feed, the temperature or a parameter.
 Trajectory integrate(const Scenario& scenario, const Forcing& forcing,
                      const SolverOptions& options = {}, const Monitor& monitor = {});
 

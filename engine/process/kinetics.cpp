@@ -38,6 +38,13 @@ const Model& defaultModel() {
     return TwoStep::model();
 }
 
+std::vector<const Model*> allModels() {
+    std::vector<const Model*> models;
+    for (const Registration& entry : registrations(std::type_identity<AnyKinetics>()))
+        models.push_back(entry.model);
+    return models;
+}
+
 AnyKinetics kineticsOf(const Model& model, const ParameterSet& parameters) {
     return registered(model.name).bind(parameters);
 }

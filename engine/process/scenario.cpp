@@ -1,74 +1,85 @@
 #include "process/scenario.h"
 
 #include <algorithm>
-#include <ranges>
-#include <tuple>
+#include <cmath>
 
 #include "core/conventions.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "process/climate.h"
+#include "process/feed_description.h"
 
 namespace digestwin {
+namespace {
 
-void Schedule::add(Event event) {
-    const auto place = [](const Event& e) { return std::tie(e.day, e.key); };
-    const auto next = std::ranges::lower_bound(events_, place(event), {}, place);
-    if (next != events_.end() && place(*next) == place(event)) {
-        next->value = event.value;
-    } else {
-        events_.insert(next, std::move(event));
+void requireSize(const Scenario& scenario) {
+    constexpr double kMostValues = 15e6;
+    constexpr double kMostStretches = 2e6;
+    const double rows = 1.0 * scenario.days() * scenario.rowsPerDay();
+    const double mostRows =
+        std::floor(kMostValues / static_cast<double>(scenario.model->states.size()));
+    if (rows * scenario.tanks() > mostRows) {
+        throw InputError(
+            "days ({}) times samples_per_day ({}) times tanks ({}) is above the limit of {} for "
+            "this model. Lower one of them.",
+            scenario.days(), scenario.rowsPerDay(), scenario.tanks(), mostRows);
     }
+    if (rows + 2 * scenario.days() * scenario.parameters["feeds_per_day"] > kMostStretches)
+        throw InputError(
+            "The run's rows and twice its feeds are above the limit of {:.0f}. Lower days, "
+            "samples_per_day or feeds_per_day.",
+            kMostStretches);
 }
 
-void Schedule::remove(const Event& event) {
-    if (const auto found = std::ranges::find(events_, event); found != events_.end()) {
-        events_.erase(found);
-    }
-}
-
-const Event* Schedule::inEffect(std::string_view key, int day) const {
-    const auto latestFirst = events_ | std::views::reverse;
-    const auto found = std::ranges::find_if(
-        latestFirst, [&](const Event& event) { return event.day <= day && event.key == key; });
-    return found == latestFirst.end() ? nullptr : &*found;
-}
+}  // namespace
 
 double Scenario::valueAfter(std::string_view key, int day) const {
     const Event* event = schedule.inEffect(key, day);
     return event != nullptr ? event->value : parameters[key];
 }
 
-std::string Scenario::whyUnused(std::string_view key) const {
-    for (const FeedQuantity& feed : model->feeds) {
-        if (key != feed.key && key != feed.variationKey) continue;
-        if (recordedFeed && recordedFeed->table.find(feed.key) != nullptr) {
-            return fmt::format("{} comes from the feed file {}", feed.key,
-                               inQuotes(fileName(recordedFeed->path)));
-        }
-        if (key == feed.variationKey && !randomFeed) return "the feed is constant";
+void Scenario::describeFeed(const ParameterSet& values) {
+    if (recorded("Q_in") != nullptr)
+        throw InputError(
+            "A description of the feed would have no effect, as the feed comes from a file.");
+    ParameterSet fed = parameters;
+    const FeedDescription feed(values);
+    try {
+        model->takeFeed(feed, fed);
+    } catch (const InputError& error) {
+        throw InputError("The {} model cannot take this feed. {} Describe it as diluted.",
+                         model->name, error.what());
     }
+    parameters = std::move(fed);
+}
+
+std::string Scenario::whyUnused(std::string_view key) const {
+    const auto feed = std::ranges::find(model->feeds, key, &FeedQuantity::variationKey);
+    const bool variation = feed != model->feeds.end();
+    std::string_view own = key == "T_swing" ? "T_tank" : key;
+    if (variation) own = feed->key;
+    if (recorded(own) != nullptr)
+        return fmt::format("{} comes from the feed file {}", own,
+                           inQuotes(fileName(recordedFeed->path)));
+    if (variation && !drawsFeed())
+        return randomFeed ? "the feed comes from a file" : "the feed is constant";
     return {};
 }
 
 void Scenario::validate() const {
     [[maybe_unused]] const StabilityLimits inOrder(parameters);
-    if (days() * tanks() > kMostTankDays) {
-        throw InputError("days ({}) times tanks ({}) is above the limit of {}. Lower one of them.",
-                         days(), tanks(), kMostTankDays);
-    }
+    if (model->hasChemistry) [[maybe_unused]]
+        const ChemistryLimits alsoInOrder(parameters);
+    [[maybe_unused]] const Climate habitable(parameters);
+    requireSize(*this);
     if (recordedFeed && days() > std::ssize(recordedFeed->table.days)) {
         throw InputError("days is {}, but the feed file {} ends on day {}. Shorten the run.",
                          days(), inQuotes(recordedFeed->path), recordedFeed->table.days.size());
     }
     for (const Event& event : schedule.events()) {
-        const Parameter& parameter = parameters.describe(event.key);
-        parameter.check(event.value);
-        if (parameter.fixedForRun) {
-            throw InputError("{} cannot change during a run, as it would on day {}.", event.key,
-                             event.day);
-        }
-        if (recordedFeed && recordedFeed->table.find(event.key) != nullptr) {
+        event.check(parameters);
+        if (recorded(event.key) != nullptr) {
             throw InputError("The event on day {} would have no effect, as {}. Remove the event.",
                              event.day, whyUnused(event.key));
         }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,37 +8,11 @@
 #include "core/random.h"
 #include "core/table.h"
 #include "process/model.h"
+#include "process/schedule.h"
 
 namespace digestwin {
 
-/// From the end of `day` on, the parameter `key` has `value`. Row `day` + 1 is the first to differ.
-struct Event {
-    int day = 0;
-    std::string key;
-    double value = 0;
-
-    bool operator==(const Event&) const = default;
-};
-
-/// Events in order of their day, with one at most for each day and key.
-class Schedule {
-public:
-    [[nodiscard]] const std::vector<Event>& events() const { return events_; }
-
-    /// Replaces an event of the same day and key.
-    void add(Event event);
-    void remove(const Event& event);
-
-    /// The last event on `key` up to and including `day`, or null.
-    [[nodiscard]] const Event* inEffect(std::string_view key, int day) const;
-
-    bool operator==(const Schedule&) const = default;
-
-private:
-    std::vector<Event> events_;
-};
-
-/// Daily values of some of the feed quantities, from day 1, as a file gave them.
+/// Daily values of some of the feed quantities or of T_tank, from day 1, as a file gave them.
 struct RecordedFeed {
     std::string path;
     std::string sha256;
@@ -49,8 +22,6 @@ struct RecordedFeed {
 
 /// Everything that decides a run. A plain value: running it never changes it.
 struct Scenario {
-    static constexpr int kMostTankDays = 3'000'000;
-
     explicit Scenario(const Model& reactionModel)
         : model(&reactionModel), parameters(reactionModel.parameters) {}
 
@@ -67,8 +38,22 @@ struct Scenario {
     [[nodiscard]] int days() const { return parameters.whole("days"); }
     [[nodiscard]] int tanks() const { return parameters.whole("tanks"); }
 
-    /// The value that `key` has after `day`.
+    [[nodiscard]] int rowsPerDay() const { return parameters.whole("samples_per_day"); }
+
+    /// Null unless a file gives it.
+    [[nodiscard]] const Column* recorded(std::string_view key) const {
+        return recordedFeed ? recordedFeed->table.find(key) : nullptr;
+    }
+
+    /// Once a file gives the flow, nothing is drawn.
+    [[nodiscard]] bool drawsFeed() const { return randomFeed && recorded("Q_in") == nullptr; }
+
+    /// The value that `key` has after `day`, or that it is on its way to.
     [[nodiscard]] double valueAfter(std::string_view key, int day) const;
+
+    /// Sets the feed from values of feedDescriptionParameters(). Throws InputError, and changes
+    /// nothing, if the model cannot take it.
+    void describeFeed(const ParameterSet& values);
 
     /// Why the parameter `key` has no effect on this scenario, or empty if it has.
     [[nodiscard]] std::string whyUnused(std::string_view key) const;

@@ -11,6 +11,7 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "core/toml_reader.h"
+#include "process/feed_description.h"
 #include "process/kinetics.h"
 
 namespace digestwin {
@@ -20,26 +21,53 @@ constexpr int kFormat = 1;
 constexpr std::array<std::string_view, 2> kStarts{"given", "steady"};
 constexpr std::array<std::string_view, 2> kFeeds{"constant", "random"};
 
+double valueIn(TomlReader& reader, const toml::table& table, std::string_view key,
+               const Parameter& parameter) {
+    if (parameter.words.empty() || !table[key].is_string())
+        return reader.number(table, key).value_or(0);
+    return static_cast<double>(reader.choice(table, key, parameter.words).value_or(0));
+}
+
+std::string tomlValue(const Parameter& parameter, double value) {
+    return parameter.words.empty() ? fmt::to_string(value) : tomlText(parameter.format(value));
+}
+
 void addEvent(TomlReader& reader, const toml::table& fields, Scenario& scenario) {
-    reader.allowOnly(fields, {"day", "key", "value"});
-    if (fields.size() != 3) throw InputError("An event needs a day, a key and a value.");
-    Event event{.day = static_cast<int>(reader.whole(fields, "day", 1'000'000).value_or(0)),
-                .key = reader.text(fields, "key").value_or("")};
-    const Parameter& parameter = scenario.parameters.describe(event.key);
-    event.value = reader.number(fields, "value").value_or(0);
-    parameter.check(event.value);
-    if (const Event* other = scenario.schedule.inEffect(event.key, event.day);
-        other != nullptr && other->day == event.day) {
+    const auto kind =
+        static_cast<Event::Kind>(reader.choice(fields, "kind", Event::kKinds).value_or(0));
+    Event event = Event::of(kind, reader.number(fields, "day").value_or(0));
+    std::vector<std::string> needed{"day"};
+    if (event.takesKey()) needed.emplace_back("key");
+    if (event.takesValue()) needed.emplace_back("value");
+    std::vector<std::string> known = needed;
+    known.insert(known.end(), {"kind", "days", "minutes"});
+    reader.allowOnly(fields, known);
+    if (!std::ranges::all_of(needed, [&](const std::string& key) { return fields.contains(key); }))
+        throw InputError("A {} needs a {}.", event.kindName(), joined(needed, ", and a "));
+    event.key = reader.text(fields, "key").value_or(event.key);
+    if (event.takesValue())
+        event.value = valueIn(reader, fields, "value", scenario.parameters.describe(event.key));
+    event.durationDays = reader.number(fields, "days").value_or(0) +
+                         reader.number(fields, "minutes").value_or(0) / (24 * 60);
+    event.check(scenario.parameters);
+    if (scenario.schedule.rivalOf(event) != nullptr)
         throw InputError("{} has two events on day {}. Remove one.", event.key, event.day);
-    }
     scenario.schedule.add(std::move(event));
+}
+
+void readValues(TomlReader& reader, const toml::table& values, ParameterSet& parameters) {
+    for (const auto& [key, node] : values) {
+        reader.atLineOf(node);
+        parameters.set(key.str(),
+                       valueIn(reader, values, key.str(), parameters.describe(key.str())));
+    }
 }
 
 Scenario scenarioOf(TomlReader& reader, const toml::table& root, const QFileInfo& file,
                     const FeedLoader& loadFeed) {
     reader.requireFormat(root, kFormat);
     reader.allowOnly(root, {"format", "name", "description", "preset", "model", "seed", "start",
-                            "feed", "feed_file", "parameters", "events"});
+                            "feed", "feed_file", "feedstock", "parameters", "events"});
     const auto preset = reader.text(root, "preset");
     Scenario scenario = preset ? presetNamed(*preset) : Scenario(defaultModel());
     if (const auto model = reader.text(root, "model"); model && *model != scenario.model->name) {
@@ -55,10 +83,13 @@ Scenario scenarioOf(TomlReader& reader, const toml::table& root, const QFileInfo
     if (const auto feedFile = reader.text(root, "feed_file")) {
         loadFeed(scenario, file.absoluteDir().filePath(toQString(*feedFile)).toStdString());
     }
-    if (const toml::table* values = reader.section(root, "parameters")) {
-        for (const auto& [key, node] : *values)
-            scenario.parameters.set(key.str(), reader.number(*values, key.str()).value_or(0));
+    if (const toml::table* values = reader.section(root, "feedstock")) {
+        ParameterSet description(feedDescriptionParameters());
+        readValues(reader, *values, description);
+        scenario.describeFeed(description);
     }
+    if (const toml::table* values = reader.section(root, "parameters"))
+        readValues(reader, *values, scenario.parameters);
     if (root.contains("events")) scenario.schedule = {};
     for (const toml::table* fields : reader.sections(root, "events"))
         addEvent(reader, *fields, scenario);
@@ -91,12 +122,19 @@ std::string toToml(const Scenario& scenario, const std::string& folder) {
     }
     text += "\n[parameters]\n";
     for (const Parameter& parameter : scenario.parameters.table()) {
-        text += fmt::format("{} = {}{}{}\n", parameter.key, scenario.parameters[parameter.key],
+        text += fmt::format("{} = {}{}{}\n", parameter.key,
+                            tomlValue(parameter, scenario.parameters[parameter.key]),
                             parameter.unit.empty() ? "" : "  # ", parameter.unit);
     }
     for (const Event& event : scenario.schedule.events()) {
-        text += fmt::format("\n[[events]]\nday = {}\nkey = {}\nvalue = {}\n", event.day,
-                            tomlText(event.key), event.value);
+        text += fmt::format("\n[[events]]\nday = {}\n", event.day);
+        if (event.kind != Event::Kind::Step)
+            text += fmt::format("kind = {}\ndays = {}\n", tomlText(event.kindName()),
+                                event.durationDays);
+        if (event.takesKey()) text += fmt::format("key = {}\n", tomlText(event.key));
+        if (event.takesValue())
+            text += fmt::format("value = {}\n",
+                                tomlValue(scenario.parameters.describe(event.key), event.value));
     }
     return text;
 }

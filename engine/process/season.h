@@ -11,11 +11,14 @@ class SeasonOfDay {
 public:
     SeasonOfDay() = default;
 
-    SeasonOfDay(double amplitude, double phase, double radiansPerDay) {
+    /// `level` multiplies it.
+    SeasonOfDay(double level, double amplitude, double phase, double radiansPerDay)
+        : terms_{level} {
+        if (amplitude == 0) return;
         const double sine = std::sin(phase);
         const double cosine = std::cos(phase);
         const std::array<double, 4> derivatives{sine, cosine, -sine, -cosine};
-        double scale = amplitude;
+        double scale = level * amplitude;
         for (std::size_t n = 0; n < terms_.size(); ++n) {
             terms_[n] += scale * derivatives[n % 4];
             scale *= radiansPerDay * (1.0 / static_cast<double>(n + 1));

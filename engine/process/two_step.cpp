@@ -1,5 +1,7 @@
 #include "process/two_step.h"
 
+#include "process/feed_description.h"
+
 namespace digestwin {
 namespace {
 
@@ -68,27 +70,39 @@ ParameterTable parameters() {
     // clang-format on
 }
 
+void takeFeed(const FeedDescription& feed, ParameterSet& parameters) {
+    parameters.set("S1_in", 1000 * feed.degradable());
+    parameters.set("S2_in", 0);
+    parameters.set("Z_in", feed.ammonia + feed.salts);
+}
+
 }  // namespace
 
+Model TwoStep::reactions() {
+    return {.name = "two-step",
+            .states = {{"X1", "Acidogens X1", "g/L", "X1_start", 0},
+                       {"X2", "Methanogens X2", "g/L", "X2_start", 0},
+                       {"S1", "Substrate S1", "mg/L", "S1_start"},
+                       {"S2", "VFA S2", "mmol/L", "S2_start"},
+                       {"Z", "Alkalinity Z", "mmol/L", "Z_in"}},
+            .populations = {{"acidogens", X1}, {"methanogens", X2}},
+            .feeds = {{"S1_in", "Feed substrate", S1, "S1_in_cv", 3},
+                      {"S2_in", "Feed VFA", S2},
+                      {"Z_in", "Feed alkalinity", Z}},
+            .parameters = parameters(),
+            .bicarbonate = {{Z, 1}},
+            .takeFeed = takeFeed,
+            .highlights = {"S1", "X2"}};
+}
+
 const Model& TwoStep::model() {
-    static const Model kModel = Model{.name = "two-step",
-                                      .states = {{"X1", "Acidogens X1", "g/L", "X1_start", true},
-                                                 {"X2", "Methanogens X2", "g/L", "X2_start", true},
-                                                 {"S1", "Substrate S1", "mg/L", "S1_start"},
-                                                 {"S2", "VFA S2", "mmol/L", "S2_start"},
-                                                 {"Z", "Alkalinity Z", "mmol/L", "Z_in"}},
-                                      .populations = {{"acidogens", "X1"}, {"methanogens", "X2"}},
-                                      .feeds = {{"S1_in", "Feed substrate", S1, "S1_in_cv", 3},
-                                                {"S2_in", "Feed VFA", S2},
-                                                {"Z_in", "Feed alkalinity", Z}},
-                                      .parameters = parameters()}
-                                    .inCascade();
+    static const Model kModel = reactions().inCascade();
     return kModel;
 }
 
 TwoStep::TwoStep(const ParameterSet& parameters)
     : muMax1_(parameters["mu_max1"]),
-      muMax2_(parameters["mu_max2"]),
+      muMax2_(parameters["mu_max2"] * (1 - parameters["toxicity"])),
       ks1_(parameters["K_s1"]),
       ks2_(parameters["K_s2"]),
       inverseKi_(1 / parameters["K_I"]),

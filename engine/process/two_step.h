@@ -15,38 +15,59 @@ class TwoStep {
 public:
     enum : std::uint8_t { X1, X2, S1, S2, Z };
     static constexpr std::size_t kStates = 5;
+    static constexpr std::size_t kGases = 1;
+    static constexpr bool kStiff = false;
 
     template <class Number>
     using State = std::array<Number, kStates>;
 
+    /// Without what a cascade adds, for a model that builds on this one.
+    static Model reactions();
     static const Model& model();
 
     explicit TwoStep(const ParameterSet& parameters);
 
+    /// Here only T_factor acts.
+    void setTemperature(double /*celsius*/) {}
+
     /// The reaction terms of equations 1 to 5.
     template <class Number>
-    [[nodiscard]] Reaction<Number, kStates> react(const State<Number>& x,
-                                                  const Number& tFactor) const {
-        const Number acidogens = tFactor * x[X1] * mu1(x[S1]);
-        const Number methanogens = tFactor * x[X2] * mu2(x[S2]);
+    [[nodiscard]] Reaction<Number, kStates, kGases> react(const State<Number>& x,
+                                                          const Number& tFactor) const {
+        return react(x, tFactor, tFactor);
+    }
+
+    /// With a factor of its own for each population's growth.
+    template <class Number, std::size_t States>
+    [[nodiscard]] Reaction<Number, kStates, kGases> react(const std::array<Number, States>& x,
+                                                          const Number& first,
+                                                          const Number& second) const {
+        const Number acidogens = first * x[X1] * mu1(x[S1]);
+        const Number methanogens = second * x[X2] * mu2(x[S2]);
         return {.change = {acidogens, methanogens, -k1MgPerG_ * acidogens,
                            k2_ * acidogens - k3_ * methanogens, Number(0.0)},
-                .methaneNlPerDay = (k4_ * kNormalLitresPerMmol) * methanogens};
+                .gasNlPerDay = {(k4_ * kNormalLitresPerMmol) * methanogens}};
     }
 
-    template <class Number>
-    static Number codGPerL(const State<Number>& x) {
-        return kCodGPerGBiomass * (x[X1] + x[X2]) + 1e-3 * x[S1] + kCodGPerMmol * x[S2];
+    /// How fast a state is carried along, as a share of the dilution.
+    static constexpr double flowShare(std::size_t /*state*/) { return 1; }
+
+    /// For each Element, the g/L in one unit of each state.
+    static constexpr std::array<State<double>, 1> contents() {
+        return {{{kCodGPerGBiomass, kCodGPerGBiomass, 1e-3, kCodGPerMmol, 0}}};
     }
 
-    static double vfaOverAlkalinity(const State<double>& x) {
-        return kAceticAcidMgPerMmol * x[S2] / (kCaco3MgPerMmolAlkalinity * x[Z]);
+    static constexpr const GasContents& gasContents() { return kGasContents; }
+
+    static Observation<> observe(const State<double>& x, double /*tFactor*/) {
+        return {x[S2], x[Z]};
     }
 
     /// The fastest that each population could grow, in 1/d, as its substrate moves from the level
     /// in the tank to the level that it would reach without that population.
-    [[nodiscard]] std::array<double, 2> bestGrowth(const State<double>& x,
-                                                   const State<double>& upstream,
+    template <std::size_t States>
+    [[nodiscard]] std::array<double, 2> bestGrowth(const std::array<double, States>& x,
+                                                   const std::array<double, States>& upstream,
                                                    double tFactor) const {
         const double incomingVfa =
             upstream[S2] + k2_ / k1MgPerG_ * std::max(0.0, upstream[S1] - x[S1]);
@@ -54,6 +75,15 @@ public:
             std::clamp(std::sqrt(ks2_ / inverseKi_), std::min(x[S2], incomingVfa),
                        std::max(x[S2], incomingVfa));
         return {tFactor * mu1(std::max(x[S1], upstream[S1])), tFactor * mu2(bestVfa)};
+    }
+
+    /// Apart from the temperature and a toxin.
+    template <std::size_t States>
+    [[nodiscard]] std::vector<GrowthTerm> growthTerms(const std::array<double, States>& x,
+                                                      std::size_t population) const {
+        if (population == 0) return {{"lack of substrate", x[S1] / (ks1_ + x[S1])}};
+        return {{"lack of VFA", x[S2] / (ks2_ + x[S2])},
+                {"excess of VFA", (ks2_ + x[S2]) / (ks2_ + x[S2] + inverseKi_ * x[S2] * x[S2])}};
     }
 
 private:

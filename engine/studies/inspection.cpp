@@ -69,8 +69,8 @@ Inspection inspect(Import import, const Monitor& monitor) {
     result.notes = log.notes;
     result.beforeExclusions = std::move(record.beforeExclusions);
     result.flags = qualityFlags(log, std::move(record.flags), monitor);
-    result.audit = auditPlant(log, proposeDigesters(log, result.notes),
-                              StabilityLimits(ParameterSet(stabilityParameters())), result.notes);
+    result.audit =
+        auditPlant(log, proposeDigesters(log, result.notes), warningLimits(), result.notes);
     return result;
 }
 

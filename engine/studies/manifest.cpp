@@ -25,6 +25,7 @@ QJsonObject toJson(const Episode& episode, Calendar calendar) {
                      {"unit", toQString(episode.unit)},
                      {"threshold", episode.worst.threshold}};
     if (episode.criticalThreshold) json["critical_threshold"] = *episode.criticalThreshold;
+    if (!episode.limitedBy.empty()) json["growth_limited_by"] = toQString(episode.limitedBy);
     return json;
 }
 

@@ -4,10 +4,14 @@
 #include <cmath>
 #include <map>
 
+#include "audit/baselines.h"
+#include "audit/chemistry.h"
 #include "audit/stability.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "core/units.h"
+#include "data/feeds.h"
+#include "process/run.h"
 
 namespace digestwin {
 namespace {
@@ -18,6 +22,11 @@ std::optional<double> toMgPerL(const Column& column, double mgPerMmol) {
                                                           {"hac", kAceticAcidMgPerMmol},
                                                           {"aceticacid", kAceticAcidMgPerMmol},
                                                           {"acetate", 59},
+                                                          {"n", kNitrogenMgPerMmol},
+                                                          {"nh4n", kNitrogenMgPerMmol},
+                                                          {"nh3n", kNitrogenMgPerMmol},
+                                                          {"nh4", 18.04},
+                                                          {"nh3", 17.03},
                                                           {"cod", 1000 * kCodGPerMmol}};
     if (column.unit.empty()) return 1;
     const auto unit = parseUnit(column.unit);
@@ -47,6 +56,86 @@ double requireMgPerL(const Column& column, double mgPerMmol, std::vector<std::st
             fmt::format("{} states no unit, and is taken as mg/L.", inQuotes(column.name)));
     if (const auto scale = toMgPerL(column, mgPerMmol)) return *scale;
     throw InputError("{}", unknownUnit(column));
+}
+
+Table tableLike(const PlantLog& log) {
+    return {
+        .calendar = log.table.calendar, .days = log.table.days, .synthetic = log.table.synthetic};
+}
+
+/// The first column of a role that is a reactor's own, or else the plant's.
+std::optional<std::size_t> beside(const PlantLog& log, Role role, const std::string& reactor) {
+    for (const std::string& owner : {reactor, std::string()}) {
+        if (const auto columns = log.measured(role, owner); !columns.empty())
+            return columns.front();
+    }
+    return std::nullopt;
+}
+
+void addChemistry(const PlantLog& log, std::size_t phColumn, Indicators& indicators,
+                  std::vector<std::string>& notes) {
+    const std::string& reactor = log.meanings[phColumn].reactor;
+    Column ph = log.table.columns[phColumn];
+    // A zero is a probe that is off, and no digester.
+    std::ranges::replace_if(
+        ph.values, [](double value) { return value < 3 || value > 11; }, kMissing);
+    if (!reactor.empty() && indicators.ph.find(reactor) == nullptr) ph.name = reactor;
+    indicators.ph.columns.push_back(ph);
+
+    const auto tan = beside(log, Role::Tan, reactor);
+    if (!tan) return;
+    const Column& total = log.table.columns[*tan];
+    if (!toMgPerL(total, 1)) {
+        notes.push_back(
+            fmt::format("{} is in {}, so it gives no free ammonia. That takes a unit such as mg/L.",
+                        inQuotes(total.name), total.unit));
+        return;
+    }
+    const double scale = requireMgPerL(total, kNitrogenMgPerMmol, notes);
+    const auto thermometer = beside(log, Role::DigesterTemperature, reactor);
+    const auto celsius =
+        thermometer ? log.inSi(*thermometer, Dimension::Temperature) : std::nullopt;
+    if (!celsius)
+        notes.push_back(fmt::format(
+            "Without a temperature that has its unit, the free ammonia of {} is that at 35 °C.",
+            inQuotes(ph.name)));
+    Column free{ph.name, "mg/L"};
+    double latest = celsius ? kMissing : 35;
+    for (std::size_t row = 0; row < ph.values.size(); ++row) {
+        if (celsius && (*celsius)[row] > 0 && (*celsius)[row] < 80) latest = (*celsius)[row];
+        free.values.push_back(freeAmmoniaOf(scale * total.values[row], ph.values[row], latest));
+    }
+    indicators.ammonia.columns.push_back(std::move(free));
+}
+
+/// The load is the COD or the VS, by the latest samples, if the log has it for every feed.
+/// Otherwise it is the amount.
+void addYield(const InputFile& log, std::size_t gasColumn, Table& yields) {
+    const std::string& reactor = log.meanings[gasColumn].reactor;
+    const std::string place = reactor.empty() ? "Plant" : reactor;
+    const std::vector<Feed> feeds = feedsOf(log, log.mapping, reactor);
+    if (feeds.empty() || yields.find(place) != nullptr) return;
+    const auto allHave = [&](auto member) {
+        return std::ranges::all_of(feeds,
+                                   [&](const Feed& feed) { return (feed.*member).has_value(); });
+    };
+    const auto strength = allHave(&Feed::cod) ? &Feed::cod : &Feed::volatileSolids;
+    const bool converted =
+        std::ranges::all_of(feeds, [](const Feed& feed) { return feed.m3PerUnit > 0; });
+    std::vector<double> load(yields.days.size());
+    for (const Feed& feed : feeds) {
+        const auto& samples = allHave(strength) ? feed.*strength : std::nullopt;
+        double latest = samples ? kMissing : 1;
+        for (std::size_t row = 0; row < load.size(); ++row) {
+            if (samples && (*samples)[row] > 0) latest = (*samples)[row];
+            load[row] += log.table.columns[feed.column].values[row] *
+                         (converted ? feed.m3PerUnit : 1) * latest;
+        }
+    }
+    Column percent{place, "%",
+                   yieldPercentOfBaseline(yields.days, log.table.columns[gasColumn].values, load)};
+    if (std::ranges::any_of(percent.values, [](double value) { return value >= 0; }))
+        yields.columns.push_back(std::move(percent));
 }
 
 }  // namespace
@@ -79,8 +168,7 @@ std::vector<DigesterColumns> proposeDigesters(const PlantLog& log,
 
 Table vfaOverAlkalinityOf(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
                           std::vector<std::string>& notes) {
-    Table ratios{
-        .calendar = log.table.calendar, .days = log.table.days, .synthetic = log.table.synthetic};
+    Table ratios = tableLike(log);
     for (const DigesterColumns& digester : digesters) {
         const std::size_t index = log.indexOf(digester.vfa);
         const Column& vfa = log.table.columns[index];
@@ -105,22 +193,79 @@ Table vfaOverAlkalinityOf(const PlantLog& log, const std::vector<DigesterColumns
     return ratios;
 }
 
-PlantAudit auditRatios(Table ratios, const StabilityLimits& limits) {
-    PlantAudit audit{.figure = {.id = "stability",
-                                .title = "VFA/ALK",
-                                .x = Axis::time(ratios.calendar),
-                                .y = {"VFA/ALK"},
-                                .guides = guidesOf(limits),
-                                .synthetic = ratios.synthetic}};
-    for (const Column& ratio : ratios.columns) {
-        audit.figure.series.push_back(lineOverDays(ratio.name, ratios.days, ratio.values,
-                                                   static_cast<int>(audit.figure.series.size())));
+PlantAudit auditIndicators(Indicators indicators, const ParameterSet& limits) {
+    PlantAudit audit{std::move(indicators)};
+    const StabilityLimits stability(limits);
+    const ChemistryLimits chemistry(limits);
+    const auto check = [&](const Table& table, Episode::Kind kind, Figure figure,
+                           const auto& episodesOf, const auto& own) {
+        for (const Column& column : table.columns) {
+            figure.series.push_back(lineOverDays(column.name, table.days, column.values,
+                                                 static_cast<int>(figure.series.size())));
+            mergeEpisodes(audit.episodes, episodesOf(column.name, table.days, column.values, own));
+        }
+        figure.x = Axis::time(table.calendar);
+        figure.synthetic = table.synthetic;
+        if (!table.columns.empty()) audit.figures.emplace_back(kind, std::move(figure));
+    };
+    using enum Episode::Kind;
+    check(audit.ratios, Stability,
+          {.id = "stability",
+           .title = "VFA/ALK",
+           .y = {"VFA/ALK"},
+           .guides = thresholdsOf(Run::kVfaOverAlkalinity, limits)},
+          stabilityEpisodes, stability);
+    for (const Column& ratio : audit.ratios.columns)
         mergeEpisodes(audit.episodes,
-                      stabilityEpisodes(ratio.name, ratios.days, ratio.values, limits));
-        mergeEpisodes(audit.episodes, departureEpisodes(ratio.name, ratios.days, ratio.values));
-    }
-    audit.ratios = std::move(ratios);
+                      departureEpisodes(ratio.name, audit.ratios.days, ratio.values));
+    check(audit.ph, Ph,
+          {.id = "ph", .title = "pH", .y = {"pH"}, .guides = thresholdsOf(Run::kPh, limits)},
+          phEpisodes, chemistry);
+    check(audit.ammonia, Ammonia,
+          {.id = "ammonia",
+           .title = "Free ammonia",
+           .y = {"Free ammonia as N", "mg/L"},
+           .guides = thresholdsOf(Run::kFreeAmmonia, limits)},
+          ammoniaEpisodes, chemistry);
+    check(audit.yields, Yield,
+          {.id = "yield",
+           .title = "Yield against its baseline",
+           .y = {"Gas per load", "%"},
+           .guides = {{Guide::Kind::Horizontal, 100 * (1 - stability.yieldDrop), "Warning"}}},
+          yieldEpisodes, stability.yieldDrop);
     return audit;
+}
+
+ParameterSet warningLimits() {
+    static const ParameterTable kTable = [] {
+        ParameterTable table = stabilityParameters();
+        std::ranges::copy(chemistryParameters(), std::back_inserter(table));
+        return table;
+    }();
+    return ParameterSet(kTable);
+}
+
+PlantAudit auditPlant(const InputFile& log, const std::vector<DigesterColumns>& digesters,
+                      const ParameterSet& limits, std::vector<std::string>& notes) {
+    Indicators indicators{vfaOverAlkalinityOf(log, digesters, notes), tableLike(log),
+                          tableLike(log), tableLike(log)};
+    for (std::size_t i = 0; i < log.meanings.size(); ++i) {
+        if (log.meanings[i].derived()) continue;
+        if (log.meanings[i].role == Role::Ph) addChemistry(log, i, indicators, notes);
+        if (isGas(log.meanings[i].role) && log.timed) addYield(log, i, indicators.yields);
+    }
+    return auditIndicators(std::move(indicators), limits);
+}
+
+std::vector<Guide> thresholdsOf(std::string_view quantityKey, const ParameterSet& limits) {
+    for (const auto& [key, prefix] :
+         {std::pair(Run::kVfaOverAlkalinity, "vfa_alk"), std::pair(Run::kPh, "ph"),
+          std::pair(Run::kFreeAmmonia, "nh3")}) {
+        if (key != quantityKey) continue;
+        return {{Guide::Kind::Horizontal, limits[fmt::format("{}_warning", prefix)], "Warning"},
+                {Guide::Kind::Horizontal, limits[fmt::format("{}_critical", prefix)], "Critical"}};
+    }
+    return {};
 }
 
 }  // namespace digestwin

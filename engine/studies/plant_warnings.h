@@ -2,7 +2,8 @@
 
 #include "audit/warning.h"
 #include "core/figure.h"
-#include "data/plant_log.h"
+#include "core/parameter.h"
+#include "studies/input_file.h"
 
 namespace digestwin {
 
@@ -17,21 +18,43 @@ struct DigesterColumns {
 /// Each reactor that has a column of VFA and one of alkalinity. Notes those in an unknown unit.
 std::vector<DigesterColumns> proposeDigesters(const PlantLog& log, std::vector<std::string>& notes);
 
-struct PlantAudit {
-    Table ratios;                   ///< VFA/ALK, with a column for each digester.
-    std::vector<Episode> episodes;  ///< In order of day.
-    Figure figure;
+/// What the checks of a log look at, each with a column for each place.
+struct Indicators {
+    Table ratios;  ///< VFA/ALK
+    Table ph;
+    Table ammonia;  ///< Free, in mg/L as N.
+    Table yields;   ///< In % of their baselines.
+
+    /// With their names in a stored run.
+    static constexpr std::array kParts{
+        std::pair("vfa_alk", &Indicators::ratios), std::pair("ph", &Indicators::ph),
+        std::pair("free_ammonia", &Indicators::ammonia), std::pair("yield", &Indicators::yields)};
+};
+
+struct PlantAudit : Indicators {
+    std::vector<Episode> episodes;                          ///< In order of day.
+    std::vector<std::pair<Episode::Kind, Figure>> figures;  ///< Of those that the log gives.
+
+    [[nodiscard]] Calendar calendar() const {
+        return !figures.empty() && figures.front().second.x.dates ? Calendar::Dates
+                                                                  : Calendar::DayNumbers;
+    }
 };
 
 /// A column for each digester. Converts the columns' units, and throws InputError if it cannot.
 Table vfaOverAlkalinityOf(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
                           std::vector<std::string>& notes);
 
-PlantAudit auditRatios(Table ratios, const StabilityLimits& limits);
+/// `limits` has the keys of stabilityParameters() and of chemistryParameters().
+PlantAudit auditIndicators(Indicators indicators, const ParameterSet& limits);
 
-inline PlantAudit auditPlant(const PlantLog& log, const std::vector<DigesterColumns>& digesters,
-                             const StabilityLimits& limits, std::vector<std::string>& notes) {
-    return auditRatios(vfaOverAlkalinityOf(log, digesters, notes), limits);
-}
+/// With the usual values.
+ParameterSet warningLimits();
+
+PlantAudit auditPlant(const InputFile& log, const std::vector<DigesterColumns>& digesters,
+                      const ParameterSet& limits, std::vector<std::string>& notes);
+
+/// The lines to draw on a plot of one of a Run's quantities.
+std::vector<Guide> thresholdsOf(std::string_view quantityKey, const ParameterSet& limits);
 
 }  // namespace digestwin

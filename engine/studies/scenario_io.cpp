@@ -22,7 +22,8 @@ std::string headingOf(const Parameter& parameter) {
 }
 
 /// "Q_in_m3_d", "Q_in (m³/d)" and a bare "Q_in" all give the flow; "Q_in (L/d)" is refused.
-const Column* columnFor(const Table& table, const Parameter& parameter) {
+const Column* columnFor(const Table& table, const Parameter& parameter,
+                        const std::vector<std::string>& aliases) {
     const std::string heading = folded(headingOf(parameter));
     const std::string key = folded(parameter.key);
     const Column* otherUnit = nullptr;
@@ -32,9 +33,37 @@ const Column* columnFor(const Table& table, const Parameter& parameter) {
         if (name == key && column.unit.empty()) return &column;
         if (name.starts_with(key)) otherUnit = &column;
     }
+    for (const std::string& alias : aliases) {
+        for (const Column& column : table.columns) {
+            const std::string name = folded(column.name);
+            if (name == folded(alias) ? column.unit.empty() || column.name == alias
+                                      : name == folded(alias + parameter.unit))
+                return &column;
+        }
+    }
     if (otherUnit == nullptr) return nullptr;
     throw InputError("The column {} must be in {}. Convert it, and head it {}.",
                      inQuotes(otherUnit->name), parameter.unit, inQuotes(headingOf(parameter)));
+}
+
+/// The one column that is headed as a tank's temperature, in °C.
+std::optional<Column> temperatureIn(const InputFile& file) {
+    std::optional<Column> found;
+    for (std::size_t i = 0; i < file.meanings.size(); ++i) {
+        Column column = file.table.columns[i];
+        const std::string bare = folded(column.name.substr(0, column.name.find_first_of("([")));
+        if (bare != "t" && !bare.starts_with("ttank") &&
+            file.meanings[i].role != Role::DigesterTemperature)
+            continue;
+        if (bare == "tempfactor" || folded(column.name).find("feed") != std::string::npos) continue;
+        if (const auto celsius = file.inSi(i, Dimension::Temperature))
+            column.values.assign(std::begin(*celsius), std::end(*celsius));
+        if (found)
+            throw InputError("Both {} and {} may be the tanks' temperature. Keep one.",
+                             inQuotes(found->name), inQuotes(column.name));
+        found = std::move(column);
+    }
+    return found;
 }
 
 RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
@@ -56,28 +85,39 @@ RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
     std::vector<std::string> absent;
     std::vector<std::string> unused;
     for (const Column& column : table.columns) unused.push_back(column.name);
-    for (const FeedQuantity& quantity : scenario.model->feeds) {
-        const Parameter& parameter = scenario.parameters.describe(quantity.key);
-        headings.push_back(headingOf(parameter));
-        const Column* column = columnFor(table, parameter);
-        if (column == nullptr) {
-            if (!quantity.variationKey.empty()) absent.push_back(headings.back());
-            continue;
-        }
-        std::erase(unused, column->name);
-        std::vector<double> values = table.daily(*column);
+    const auto take = [&](const Column& column, const Parameter& parameter) {
+        std::erase(unused, column.name);
+        std::vector<double> values = table.daily(column);
         values.erase(values.begin(), values.begin() + (firstDay - table.days.front()));
         for (int row = 0; row < std::ssize(values); ++row) {
             try {
                 if (std::isnan(values[row]))
-                    throw InputError("It has no value. Write 0 for no feed.");
+                    throw InputError("It has no value.{}",
+                                     parameter.key == "T_tank" ? "" : " Write 0 for no feed.");
                 parameter.check(values[row]);
             } catch (const InputError& error) {
-                throw InputError("{} on day {}: {}", inQuotes(column->name),
+                throw InputError("{} on day {}: {}", inQuotes(column.name),
                                  formatDay(firstDay + row, table.calendar), error.what());
             }
         }
         feed.table.columns.push_back({parameter.key, parameter.unit, std::move(values)});
+    };
+    for (const FeedQuantity& quantity : scenario.model->feeds) {
+        const Parameter& parameter = scenario.parameters.describe(quantity.key);
+        headings.push_back(scenario.model->plainNames && !headings.empty() ? parameter.key
+                                                                           : headingOf(parameter));
+        if (const Column* column = columnFor(table, parameter, quantity.aliases)) {
+            take(*column, parameter);
+        } else if (!quantity.variationKey.empty() && (quantity.state || headings.size() == 1)) {
+            absent.push_back(headings.back());
+        }
+    }
+    if (const auto temperature = temperatureIn(file)) {
+        // A file may hold nothing else.
+        if (table.columns.size() == 1) absent.clear();
+        take(*temperature, scenario.parameters.describe("T_tank"));
+        feed.notes.push_back(
+            fmt::format("The tanks' temperature is {}.", inQuotes(temperature->name)));
     }
     // Drawing at random what the user believes to be in the file would be a silent mistake.
     if (!absent.empty()) {
@@ -85,8 +125,9 @@ RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
                          joined(headings));
     }
     if (!unused.empty()) {
-        feed.notes.push_back(fmt::format("The feed uses only the headings {}, and so not {}.",
-                                         joined(headings), inQuotes(joined(unused))));
+        feed.notes.push_back(
+            fmt::format("The feed has no use for {}. Its headings are those of a saved run.",
+                        inQuotes(joined(unused))));
     }
     return feed;
 }

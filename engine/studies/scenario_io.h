@@ -8,7 +8,8 @@
 namespace digestwin {
 
 /// Feeds the scenario from a file, and makes the run as long as the file. It must have every day
-/// from day 1, and each quantity that is otherwise random, headed as in a saved run.
+/// from day 1, and each quantity that is otherwise random, headed as in a saved run. It may also,
+/// or instead, have the tanks' temperature.
 void attachFeedFile(Scenario& scenario, const std::string& path, const ReadOptions& options = {});
 
 /// With the feed file that it names, if any.

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "audit/methane_ceiling.h"
-#include "audit/stability.h"
-#include "audit/washout.h"
+#include "core/csv.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/qt_text.h"
@@ -14,6 +12,8 @@
 #include "process/scenario_file.h"
 #include "store/hdf5.h"
 #include "studies/manifest.h"
+#include "studies/twin/energy.h"
+#include "studies/twin/run_audit.h"
 
 namespace digestwin {
 namespace {
@@ -21,44 +21,35 @@ namespace {
 constexpr const char* kRunFormatName = "digestwin_run";
 constexpr int kRunFormat = 1;
 
-std::vector<Episode> audit(const Scenario& scenario, const Run& run) {
-    const StabilityLimits limits(scenario.parameters);
-    std::vector<WashoutAudit> washouts;
-    for (const Population& population : scenario.model->populations) {
-        washouts.emplace_back(population.name, run.dilutionPerDay);
-    }
-    const std::vector<int> days = run.dayNumbers();
-    std::vector<Episode> episodes;
-    for (std::size_t tank = 0; tank < run.ledgers.size(); ++tank) {
-        const std::string place = tankName(tank);
-        const TankLedger& ledger = run.ledgers[tank];
-        mergeEpisodes(
-            episodes,
-            stabilityEpisodes(place, days, run[Run::kVfaOverAlkalinity].series[tank], limits));
-        for (std::size_t p = 0; p < washouts.size(); ++p) {
-            mergeEpisodes(episodes, washouts[p].nextTank(
-                                        place, ledger.bestGrowthPerDay[p],
-                                        run[scenario.model->populations[p].stateKey].series[tank]));
-        }
-        mergeEpisodes(episodes,
-                      ceilingEpisodes(place, {ledger.methaneNl, ledger.codInG, ledger.codGainG,
-                                              run.dilutionPerDay, ledger.startCodG}));
-    }
-    return episodes;
-}
+constexpr std::array kElements{"COD", "Carbon", "Nitrogen"};
 
-CodBalance balanceOf(const Run& run) {
+Balance balanceOf(const Run& run, std::size_t element) {
     const auto totalKg = [](const std::vector<double>& grams) {
         return std::reduce(grams.begin(), grams.end()) / 1000;
     };
-    CodBalance cod{.fedKg = totalKg(run.ledgers.front().codInG),
-                   .effluentKg = totalKg(run.ledgers.back().codOutG)};
+    Balance balance{.fedKg = totalKg(run.ledgers.front().accounts[element].inG),
+                    .effluentKg = totalKg(run.ledgers.back().accounts[element].outG)};
     for (const TankLedger& ledger : run.ledgers) {
-        cod.startKg += ledger.startCodG / 1000;
-        cod.methaneKg += totalKg(ledger.methaneNl) / kMethaneNlPerGCod;
-        cod.gainedKg += totalKg(ledger.codGainG);
+        const Account& account = ledger.accounts[element];
+        balance.startKg += account.startG / 1000;
+        balance.gasKg += account.gasG / 1000;
+        balance.gainedKg += totalKg(account.gainG);
     }
-    return cod;
+    return balance;
+}
+
+/// With the time in days.
+std::string csvWithinDays(const Run& run) {
+    const Table table = run.table();
+    std::vector<std::string> headings{table.timeName};
+    for (const Column& column : table.columns) headings.push_back(column.name);
+    CsvWriter csv(headings, {}, true);
+    for (const int row : table.days) {
+        csv.add(1.0 * row / run.rowsPerDay);
+        for (const Column& column : table.columns) csv.add(column.values[row - 1]);
+        csv.endRow();
+    }
+    return csv.take();
 }
 
 int startUpDaysOf(const Scenario& scenario, const Run& run) {
@@ -80,6 +71,21 @@ double SimulationResult::meanMethaneNlPerDay() const {
     return meanOf(run[Run::kMethane].series.front());
 }
 
+Sheet SimulationResult::balanceSheet() const {
+    Sheet sheet{.id = "balances",
+                .title = "Balances",
+                .headings = {{"element", "Balance"},
+                             {"fed_kg", "Fed (kg)"},
+                             {"gas_kg", "Left as gas"},
+                             {"effluent_kg", "Left in the effluent"},
+                             {"gained_kg", "Gained by the tanks"},
+                             {"relative_gap", "Share unaccounted for"}}};
+    for (const Balance& b : balances)
+        sheet.rows.push_back({kElements.at(sheet.rows.size()), b.fedKg, b.gasKg, b.effluentKg,
+                              b.gainedKg, b.relativeGap()});
+    return sheet;
+}
+
 std::string tankName(std::size_t tank) {
     return fmt::format("Tank {}", tank + 1);
 }
@@ -87,15 +93,20 @@ std::string tankName(std::size_t tank) {
 SimulationResult simulate(const Scenario& scenario, const SolverOptions& options,
                           const Monitor& monitor) {
     scenario.validate();
-    const Forcing forcing(scenario);
+    SimulationResult result{.scenario = scenario,
+                            .forcing = std::make_shared<const Forcing>(scenario)};
+    const Forcing& forcing = *result.forcing;
     const Trajectory trajectory = integrate(scenario, forcing, options, monitor);
-    SimulationResult result{.scenario = scenario, .outcome = trajectory.outcome};
+    result.outcome = trajectory.outcome;
     if (result.outcome == Outcome::Cancelled) return result;
 
-    result.run = evaluate(scenario, forcing, trajectory);
-    result.episodes = audit(scenario, result.run);
-    result.cod = balanceOf(result.run);
+    result.run = evaluate(scenario, forcing, trajectory, 1);
+    if (scenario.rowsPerDay() > 1)
+        result.withinDays = evaluate(scenario, forcing, trajectory, scenario.rowsPerDay());
     result.startUpDays = startUpDaysOf(scenario, result.run);
+    result.episodes = auditRun(result, Diagnosis(scenario, forcing, trajectory));
+    for (std::size_t element = 0; element < result.run.ledgers.front().accounts.size(); ++element)
+        result.balances.push_back(balanceOf(result.run, element));
     result.implicitDays = trajectory.implicitDays;
     if (scenario.recordedFeed) result.notes = scenario.recordedFeed->notes;
     if (!trajectory.settled) {
@@ -104,8 +115,9 @@ SimulationResult simulate(const Scenario& scenario, const SolverOptions& options
     }
     if (result.outcome == Outcome::Stalled) {
         result.notes.push_back(fmt::format(
-            "The run stopped on day {}: no step size kept the states finite and accurate.",
-            trajectory.days + 1));
+            "The run stopped on day {}: no step was short enough to keep {} accurate and above "
+            "zero. Look for an extreme parameter that acts on it.",
+            result.run.days + 1, inQuotes(scenario.model->states[trajectory.hardestState].label)));
     }
     return result;
 }
@@ -118,23 +130,27 @@ QJsonObject manifestOf(const SimulationResult& result) {
 }
 
 QJsonObject toJson(const SimulationResult& result) {
-    const CodBalance& cod = result.cod;
+    const Sheet energy = energyOf(result);
     QJsonObject json{{"scenario", toQString(result.scenario.name)},
+                     {"reaction_model", toQString(result.scenario.model->name)},
                      {"synthetic", true},
                      {"days", result.run.days},
                      {"tanks", result.scenario.tanks()},
                      {"start_up_days", result.startUpDays},
                      {"implicit_days", result.implicitDays},
                      {"mean_methane_NL_d", result.meanMethaneNlPerDay()},
-                     {"cod_balance", QJsonObject{{"start_kg", cod.startKg},
-                                                 {"fed_kg", cod.fedKg},
-                                                 {"effluent_kg", cod.effluentKg},
-                                                 {"methane_kg", cod.methaneKg},
-                                                 {"gained_kg", cod.gainedKg},
-                                                 {"relative_gap", cod.relativeGap()}}},
+                     {"energy_kWh_d", recordsOf(energy)},
+                     {"energy_verdict", toQString(energy.finding)},
 
                      {"notes", toJson(result.notes)},
                      {"manifest", manifestOf(result)}};
+    for (std::size_t element = 0; element < result.balances.size(); ++element) {
+        const Balance& b = result.balances[element];
+        json[toQString(folded(kElements.at(element)) + "_balance")] = QJsonObject{
+            {"start_kg", b.startKg},       {"fed_kg", b.fedKg},
+            {"effluent_kg", b.effluentKg}, {element == Cod ? "methane_kg" : "gas_kg", b.gasKg},
+            {"gained_kg", b.gainedKg},     {"relative_gap", b.relativeGap()}};
+    }
     addWarnings(json, result.episodes, Calendar::DayNumbers);
     return json;
 }
@@ -152,11 +168,16 @@ void saveRun(const SimulationResult& result, const std::string& path) {
     requireRunFile(result.scenario, path);
     const Table table = result.run.table();
     if (!isHdf5Name(path)) {
-        writeFile(path, toCsv(table));
+        writeFile(path, result.withinDays ? csvWithinDays(*result.withinDays) : toCsv(table));
         return;
     }
     Node root = nodeOf(table);
     root.attributes[kRunFormatName] = kRunFormat;
+    if (result.withinDays) {
+        Node fine = nodeOf(result.withinDays->table());
+        fine.attributes["rows_per_day"] = result.withinDays->rowsPerDay;
+        root.add("within_days", std::move(fine));
+    }
     root.add("scenario", {toToml(result.scenario)});
     root.add("manifest", {toText(manifestOf(result))});
     writeFile(path, toHdf5(root));

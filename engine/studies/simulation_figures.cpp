@@ -1,18 +1,18 @@
 #include "studies/simulation_figures.h"
 
 #include <algorithm>
-#include <numeric>
 
-#include "core/conventions.h"
+#include "studies/plant_warnings.h"
 
 namespace digestwin {
 namespace {
 
 constexpr std::size_t kMostLines = 6;
 
-Series overDays(std::string name, std::vector<double> values, int colour) {
+Series overDays(const Run& run, std::string name, std::vector<double> values, int colour) {
     std::vector<double> days(values.size());
-    std::iota(days.begin(), days.end(), 1.0);
+    for (std::size_t row = 0; row < days.size(); ++row)
+        days[row] = static_cast<double>(row + 1) / run.rowsPerDay;
     return {
         .name = std::move(name), .x = std::move(days), .y = std::move(values), .colour = colour};
 }
@@ -34,9 +34,16 @@ std::vector<std::size_t> spreadOfTanks(std::size_t tanks, std::size_t most) {
 
 Figure figureOf(const SimulationResult& result, std::string_view quantityKey,
                 const Comparison& comparison) {
-    const Quantity& quantity = result.run[quantityKey];
+    // Runs with other rows are compared by the day.
+    const bool daily = comparison.pinned != nullptr &&
+                       comparison.pinned->finest().rowsPerDay != result.finest().rowsPerDay;
+    const auto shownOf = [&](const SimulationResult& own) -> const Run& {
+        return daily ? own.run : own.finest();
+    };
+    const Run& run = shownOf(result);
+    const Quantity& quantity = run[quantityKey];
     const Quantity* pinned =
-        comparison.pinned != nullptr ? &comparison.pinned->run[quantityKey] : nullptr;
+        comparison.pinned != nullptr ? shownOf(*comparison.pinned).find(quantityKey) : nullptr;
     const bool subtract = pinned != nullptr && comparison.difference;
     Figure figure{.id = quantity.key,
                   .title = subtract ? quantity.label + ", less the pinned run" : quantity.label,
@@ -44,19 +51,20 @@ Figure figureOf(const SimulationResult& result, std::string_view quantityKey,
                   .x = Axis::time(Calendar::DayNumbers),
                   .y = {.label = subtract ? "Δ " + quantity.label : quantity.label,
                         .unit = quantity.unit,
-                        .fromZero = !subtract && quantityKey != Run::kTFactor},
+                        .fromZero = !subtract && quantityKey != Run::kTFactor &&
+                                    quantityKey != Run::kPh && quantityKey != Run::kTemperature},
                   .synthetic = true};
 
     int colour = 0;
     for (const std::size_t tank : spreadOfTanks(quantity.series.size(), kMostLines)) {
         const std::string name = quantity.perTank ? tankName(tank) : quantity.label;
         const bool comparable = pinned != nullptr && tank < pinned->series.size();
-        if (!subtract) figure.series.push_back(overDays(name, quantity.series[tank], colour));
+        if (!subtract) figure.series.push_back(overDays(run, name, quantity.series[tank], colour));
         if (comparable && subtract) {
             figure.series.push_back(overDays(
-                "Δ " + name, difference(quantity.series[tank], pinned->series[tank]), colour));
+                run, "Δ " + name, difference(quantity.series[tank], pinned->series[tank]), colour));
         } else if (comparable) {
-            figure.series.push_back(overDays(name + ", pinned", pinned->series[tank], colour));
+            figure.series.push_back(overDays(run, name + ", pinned", pinned->series[tank], colour));
             figure.series.back().reference = true;
         }
         ++colour;
@@ -66,12 +74,13 @@ Figure figureOf(const SimulationResult& result, std::string_view quantityKey,
         figure.bands.push_back({0, static_cast<double>(result.startUpDays), "start-up"});
     }
     for (const Event& event : result.scenario.schedule.events()) {
-        figure.guides.push_back({Guide::Kind::Vertical, static_cast<double>(event.day), event.key});
+        figure.guides.push_back({Guide::Kind::Vertical, event.day, event.label()});
+        if (event.durationDays > 0) figure.bands.push_back({event.day, event.endDay()});
     }
     if (subtract) {
         figure.guides.push_back({Guide::Kind::Horizontal, 0});
-    } else if (quantityKey == Run::kVfaOverAlkalinity) {
-        std::ranges::copy(guidesOf(StabilityLimits(result.scenario.parameters)),
+    } else {
+        std::ranges::copy(thresholdsOf(quantityKey, result.scenario.parameters),
                           std::back_inserter(figure.guides));
     }
     return figure;

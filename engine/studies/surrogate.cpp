@@ -22,6 +22,12 @@ constexpr const char* kFlow = "Q_in_m3_d";
 constexpr const char* kSubstrate = "S1_in_mg_L";
 constexpr const char* kTFactor = "Temp_Factor";
 
+/// A model without S1 has the feed's whole COD in its place.
+const char* substrateIn(const Table& table) {
+    return table.find(kSubstrate) == nullptr && table.find("COD_in_mg_L") != nullptr ? "COD_in_mg_L"
+                                                                                     : kSubstrate;
+}
+
 /// The days that have a methane value, with an earlier one for persistence.
 struct Dataset {
     SurrogateSeries series;
@@ -41,6 +47,8 @@ std::string unitOfFeature(std::string_view name) {
                                                                  {"I_Q", "m3/d"},
                                                                  {"S1_in", "mg/L"},
                                                                  {"I_S1", "mg/L"},
+                                                                 {"COD_in", "mg/L"},
+                                                                 {"I_COD", "mg/L"},
                                                                  {"Load", "g/d"},
                                                                  {"CH4", kSurrogateUnit}});
     for (const auto& [prefix, unit] : kUnits) {
@@ -51,6 +59,7 @@ std::string unitOfFeature(std::string_view name) {
 
 Scenario scenarioFor(const Recipe& recipe, Scenario scenario) {
     if (!scenario.recordedFeed) scenario.parameters.set("days", recipe.settings["days"]);
+    scenario.parameters.set("samples_per_day", 1);
     if (!recipe.seasonal) {
         scenario.parameters.set("season_amplitude", 0);
         for (const Event& event : std::vector(scenario.schedule.events())) {
@@ -76,12 +85,17 @@ Dataset datasetOf(const Table& table, const Recipe& recipe) {
                      values.begin() + std::min<std::ptrdiff_t>(dropped, std::ssize(values)));
         return values;
     };
-    const SurrogateSeries series{kept(kFlow), kept(kSubstrate),
+    const SurrogateSeries series{kept(kFlow), kept(substrateIn(table)),
                                  recipe.seasonal ? kept(kTFactor) : std::vector<double>(),
                                  kept(kMethaneColumn)};
     const LagFeatures features = recipe.features(series);
 
     Dataset dataset{series, features.names};
+    for (std::string& name : dataset.names) {
+        if (const auto at = name.find("S1");
+            at != std::string::npos && table.find(kSubstrate) == nullptr)
+            name.replace(at, 2, "COD");
+    }
     double previous = kMissing;
     for (int row = 0; row < std::ssize(series.methane); ++row) {
         if (std::isnan(series.methane[row])) continue;
@@ -263,7 +277,7 @@ TrainingResult train(const SurrogateOptions& options, const Monitor& monitor) {
 }  // namespace
 
 bool isSimulatedRun(const Table& table) {
-    return std::ranges::all_of(std::array{kFlow, kSubstrate, kTFactor, kMethaneColumn},
+    return std::ranges::all_of(std::array{kFlow, substrateIn(table), kTFactor, kMethaneColumn},
                                [&](const char* name) { return table.find(name) != nullptr; });
 }
 

@@ -54,7 +54,8 @@ private Q_SLOTS:
                                scratch.path("run.csv"), "--json"});
         QCOMPARE(run.code, 0);
         QCOMPARE(run["days"].toInt(), 400);
-        QCOMPARE(run["warnings"][0]["check"].toString(), "Washout of acidogens");
+        VERIFY_CONTAINS(run.out, "Washout of acidogens");
+        VERIFY_CONTAINS(run["warnings"][0]["growth_limited_by"].toString(), "lack of");
         QCOMPARE(run["stability"].toArray().size(), 3);
         const Table written = readInputFile(scratch.path("run.csv")).table;
         QVERIFY(written.synthetic);

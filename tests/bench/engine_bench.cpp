@@ -1,5 +1,5 @@
 // For run.py. Its first argument says what to time:
-//   solver FEED.csv OUT.csv TOLERANCE       the cascade on a feed file
+//   solver SCENARIO.toml OUT.csv TOLERANCE
 //   reader LOG.csv
 //   lstm LOG.csv WINDOW SEED EPOCHS OUT     and writes its sequences, then their targets, as floats
 //   gompertz LOG.csv DAYS_BETWEEN           the rolling calibration
@@ -15,7 +15,6 @@
 #include "learn/forecast/gompertz_forecaster.h"
 #include "learn/forecast/recurrent_forecaster.h"
 #include "learn/metrics.h"
-#include "process/scenario_file.h"
 #include "studies/codigestion/planner.h"
 #include "studies/forecast/problem.h"
 #include "studies/manifest.h"
@@ -38,9 +37,8 @@ double medianSeconds(const Work& work, int repeats = 21) {
     return seconds[seconds.size() / 2];
 }
 
-void measureSolver(const std::string& feed, const std::string& out, const std::string& tolerance) {
-    Scenario scenario = presetNamed(kReferencePreset);
-    attachFeedFile(scenario, feed);
+void measureSolver(const std::string& file, const std::string& out, const std::string& tolerance) {
+    const Scenario scenario = loadScenario(file);
     const SolverOptions options{.relativeTolerance = parseTypedNumber(tolerance, "tolerance")};
     // The first is the peers' job: every state on every day. The second adds outputs and audits.
     const double states = medianSeconds([&] { integrate(scenario, Forcing(scenario), options); });

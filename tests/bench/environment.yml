@@ -12,3 +12,6 @@ dependencies:
   - py-xgboost=3.4.2=cpu*
   - scikit-learn=1.9.1
   - pytorch=2.13.0=cpu_generic*
+  - pip
+  - pip:
+      - adm1-numba==0.1.0

@@ -8,9 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import adm1_peer
 import gompertz_peer
 import lstm_peer
 import numpy as np
@@ -52,6 +55,52 @@ class Bench:
         self.cli("simulate", "--days", days, "--out", path)
         return path
 
+    def solve(self, scenario: str, tolerance: float) -> tuple[dict, pd.DataFrame]:
+        file, out = self.scratch / "scenario.toml", self.scratch / "ours.csv"
+        file.write_text(scenario)
+        return self.run("bench-engine", "solver", file, out, tolerance)[0], pd.read_csv(out)
+
+    def adm1(self) -> None:
+        """Each solver is judged by its own tight run, as the two models differ a little."""
+        start = "".join(f"{key}_start = {value}\n" for key, value in adm1_peer.START.items())
+        scenario = f"model = 'adm1'\nfeed_file = 'flow.csv'\n[parameters]\n{start}"
+        rows = []
+        for label, flows in (
+            (
+                "365 days, new flow daily (must 3x, aim 10x)",
+                np.random.default_rng(self.seed).normal(170, 20, 365),
+            ),
+            ("200 days, constant feed (must 2x, aim 4x)", np.full(200, 170.0)),
+        ):
+            pd.Series(flows, np.arange(len(flows)) + 1, name="Q_in").to_csv(
+                self.scratch / "flow.csv", index_label="Day"
+            )
+            ours, run = self.solve(scenario, 1e-6)
+            states = list(adm1_peer.START)
+            our_error = (run[states] / self.solve(scenario, 1e-9)[1][states] - 1).abs().max().max()
+            truth = adm1_peer.solve(flows, 1e-8)  # Any tighter, and it fails.
+            # The peer gets the loosest tolerance at which it is as accurate.
+            for tolerance in 10 ** -np.arange(4, 7.1, 0.5):
+                error = np.max(np.abs(adm1_peer.solve(flows, tolerance) / truth - 1))
+                if error <= our_error:
+                    break
+            peer = statistics.median(
+                timeit.repeat(partial(adm1_peer.solve, flows, tolerance), number=1, repeat=11)
+            )
+            rows.append(
+                (
+                    label,
+                    f"{1000 * peer:.3g} ms; {error:.1e}",
+                    f"{1000 * ours['states_s']:.3g} ms; {our_error:.1e}",
+                    f"{peer / ours['states_s']:.1f}x",
+                    f"{1000 * ours['whole_s']:.3g} ms",
+                )
+            )
+        table(
+            ("ADM1", "adm1-numba: time; error", "Digestwin", "Speed", "With outputs and audits"),
+            *rows,
+        )
+
     def solver(self) -> None:
         run_file = self.simulate(10_000)
         feed = np.ascontiguousarray(pd.read_csv(run_file)[["Q_in_m3_d", "S1_in_mg_L"]])
@@ -72,9 +121,8 @@ class Bench:
             rows.append((name, statistics.median(seconds), error(states)))
         fastest = min(row[1] for row in rows)
 
-        out = self.scratch / "ours.csv"
-        ours, _, _ = self.run("bench-engine", "solver", run_file, out, 1e-6)
-        our_error = error(pd.read_csv(out)[STATE_COLUMNS].to_numpy())
+        ours, run = self.solve(f"feed_file = '{run_file}'", 1e-6)
+        our_error = error(run[STATE_COLUMNS].to_numpy())
         rows.append(("**Digestwin** (must 5x, aim 10x)", ours["states_s"], our_error))
         rows.append(("Digestwin, with all outputs and audits", ours["whole_s"], our_error))
         table(
@@ -169,7 +217,10 @@ class Bench:
         )
         table(
             ("18 feeds, 818 days", "Time", "Next day's MAE (m³/d)", "Digestwin's speed over it"),
-            *((name, f"{s:.3g} s", f"{e:.0f}", f"{s / ours['seconds']:.1f}x") for name, s, e in rows),
+            *(
+                (name, f"{s:.3g} s", f"{e:.0f}", f"{s / ours['seconds']:.1f}x")
+                for name, s, e in rows
+            ),
         )
 
     def plants(self) -> None:
@@ -212,6 +263,11 @@ class Bench:
                 "`simulate`, stiff",
                 3650,
                 simulate("out.h5", "K_s2=0.1", "mu_max2=5", "S1_in=100000"),
+            ),
+            (
+                "`simulate`, ADM1 on a random feed",
+                3650,
+                lambda days: (*simulate("out.h5")(days), "--preset", "adm1-thermophilic"),
             ),
             ("`surrogate`", 10_000, lambda days: ("surrogate", "--set", f"days={days}")),
             ("`forecast`, 1 day", 1100, forecast()),
@@ -289,6 +345,9 @@ class Bench:
             ),
             ("The same for `swine-farm`", drag("drag_swine_farm"), "16.7 ms"),
             ("The same for a hundred years", drag("drag_century"), ""),
+            ("The same for two years of `buffered`", drag("drag_buffered"), ""),
+            ("The same for a year of `adm1-bsm2`", drag("drag_adm1"), ""),
+            ("The same with a random feed", drag("drag_adm1_random"), ""),
             ("From `main` to the first plots", f"{found['first_plots_ms']:.0f} ms", "500 ms"),
             (
                 "Longest stall in opening Train and training",
@@ -303,7 +362,11 @@ class Bench:
             ),
             ("From an edit of the feed plan to its forecast", f"{found['plan_ms']:.0f} ms", ""),
             ("Cancel during a 30-day forecast", f"{found['cancel_forecast_ms']:.0f} ms", "1000 ms"),
-            ("The first 14-day plan for 18 feeds, with training", f"{found['first_plan_ms']:.0f} ms", ""),
+            (
+                "The first 14-day plan for 18 feeds, with training",
+                f"{found['first_plan_ms']:.0f} ms",
+                "",
+            ),
             ("From an edit of its demand to a new plan", f"{found['replan_ms']:.0f} ms", ""),
             ("From an edit of an amount to its gas", f"{found['amount_ms']:.0f} ms", ""),
             ("Opening a log of a million rows", f"{found['import_ms']:.0f} ms", ""),
@@ -313,7 +376,17 @@ class Bench:
 
 
 def main() -> None:
-    parts = ("solver", "reading", "window", "growth", "lstm", "gompertz", "plants", "surrogate")
+    parts = (
+        "solver",
+        "adm1",
+        "reading",
+        "window",
+        "growth",
+        "lstm",
+        "gompertz",
+        "plants",
+        "surrogate",
+    )
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("programs", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=parts, action="append")

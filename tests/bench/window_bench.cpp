@@ -23,12 +23,13 @@ double millisecondsOf(const QElapsedTimer& timer) {
 }
 
 /// From a mouse move on a slider until the new run has been painted.
-QJsonObject timeDrag(Driver& driver, const QString& preset, const QString& days) {
+QJsonObject timeDrag(Driver& driver, const QString& preset, const QString& days,
+                     const QString& slider = "mu_max2 slider") {
     driver.choose("Preset", preset);
     driver.type("days", days);
     const LiveRun& live = driver.find<TwinPage>("Twin page").liveRun();
     std::vector<double> frames;
-    Drag drag(driver.find<QSlider>("mu_max2 slider"));
+    Drag drag(driver.find<QSlider>(slider));
     for (int step = 0; step < 200; ++step) {
         QTest::qWait(2);
         QElapsedTimer timer;
@@ -122,6 +123,9 @@ QJsonObject measure(const QElapsedTimer& sinceMain, const QStringList& logs) {
     QJsonObject json{{"first_plots_ms", millisecondsOf(sinceMain)}};
     json["drag_well_loaded"] = timeDrag(driver, "well-loaded", "3650");
     json["drag_swine_farm"] = timeDrag(driver, "swine-farm", "3650");
+    json["drag_buffered"] = timeDrag(driver, "buffered", "730");
+    json["drag_adm1"] = timeDrag(driver, "adm1-bsm2", "365", "k_m_ac slider");
+    json["drag_adm1_random"] = timeDrag(driver, "adm1-thermophilic", "365", "k_m_ac slider");
     json["drag_century"] = timeDrag(driver, "swine-farm", "36500");
 
     const auto idle = [&] { Driver::waitUntil([&] { return driver.find("Train").isEnabled(); }); };

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "audit/baselines.h"
 #include "audit/methane_ceiling.h"
 #include "audit/stability.h"
 #include "process/scenario_file.h"
@@ -55,7 +56,7 @@ private Q_SLOTS:
         QCOMPARE(episodes.size(), 5U);
         QCOMPARE(episodes[1].cells(Calendar::DayNumbers),
                  (std::vector<std::string>{"Critical", "T", "VFA/ALK", "2", "5", "0.6",
-                                           "Warning from 0.3, Critical above 0.5"}));
+                                           "Warning from 0.3, Critical above 0.5", ""}));
         QVERIFY(episodes[2].stable());
         QCOMPARE(episodes[4].firstDay, 21);
     }
@@ -115,7 +116,9 @@ private Q_SLOTS:
         Scenario scenario = presetNamed(kReferencePreset);
         scenario.schedule.add({200, "Q_in", 45});
         scenario.schedule.add({201, "Q_in", 4.5});
-        QCOMPARE(warningsOf(scenario).size(), 0U);
+        // The gas does fall behind the load.
+        for (const Episode& episode : warningsOf(scenario))
+            QCOMPARE(episode.check, "Yield falling");
     }
 
     void eachPresetShowsWhatItIsNamedFor() {
@@ -135,7 +138,8 @@ private Q_SLOTS:
             const bool impossibleYields = vfaRich.name == "bernard";
             QCOMPARE(has(warnings, "Tank 1", "Methane above its ceiling"), impossibleYields);
             QCOMPARE(has(warnings, "Tank 1", "Total methane above its ceiling"), impossibleYields);
-            QCOMPARE(std::abs(simulate(vfaRich).cod.relativeGap()) > 0.1, impossibleYields);
+            QCOMPARE(std::abs(simulate(vfaRich).balances[Cod].relativeGap()) > 0.1,
+                     impossibleYields);
         }
     }
 
@@ -156,7 +160,7 @@ private Q_SLOTS:
                                         std::to_string(value) + ",3,9\n");
             std::vector<std::string> notes;
             const PlantAudit audit =
-                auditPlant(log, proposeDigesters(log, notes), usualLimits(), notes);
+                auditPlant(log, proposeDigesters(log, notes), warningLimits(), notes);
             return audit.episodes.empty() ? -1 : audit.episodes.front().worst.value;
         };
         QCOMPARE(ratioOf("VFA (mmol/L)", 20), 0.4);
@@ -166,7 +170,7 @@ private Q_SLOTS:
         QCOMPARE(ratioOf("VFA (drops/L)", 20), -1.0);
         std::vector<std::string> notes;
         VERIFY_REFUSED(auditPlant(logOf("Day,odd (%),alk\n1,2,3\n"), {{"odd (%)", "alk"}},
-                                  usualLimits(), notes),
+                                  warningLimits(), notes),
                        "'odd (%)' is in %");
     }
 
@@ -174,7 +178,7 @@ private Q_SLOTS:
         const InputFile log = logOf("Day,Reactor,VFA,Alk\n1,A,100,1000\n1,B,600,1000\n");
         std::vector<std::string> notes;
         const std::vector<Episode> episodes =
-            auditPlant(log, proposeDigesters(log, notes), usualLimits(), notes).episodes;
+            auditPlant(log, proposeDigesters(log, notes), warningLimits(), notes).episodes;
         QVERIFY(episodes.at(0).place == "A" && episodes.at(0).stable());
         QVERIFY(plantStability(episodes) == Severity::Critical);
     }

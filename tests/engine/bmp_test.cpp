@@ -97,8 +97,24 @@ private Q_SLOTS:
         const auto expected = fitted(volumes()).sheet().rows;
         QCOMPARE(fitted(german(volumes()), german(kBottles)).sheet().rows, expected);
         QCOMPARE(fitted(volumes(), replaced(kBottles, "400,0", "400,")).sheet().rows, expected);
-        VERIFY_NEAR(fitted(replaced(volumes(), "\\(d\\)", "(h)")).sheet().numbers("value")[1],
-                    40.0 * 24, 0.1);
+        QCOMPARE(fitted(volumes(),
+                        "Bottle,Operator,Substrate,Inoculum (g),Total VS (g),Sample VS "
+                        "(g)\nA,X,Blank,400,9,0\nB,X,Whey,200,9,2\nC,X,whey,400,9,4\n")
+                     .sheet()
+                     .rows,
+                 expected);
+        QCOMPARE(fitted("A test\n" + replaced(volumes(), "A,B,C", "1,2,3"),
+                        replaced(replaced(replaced(kBottles, "A,", "1,"), "B,", "2,"), "C,", "3,"))
+                     .sheet()
+                     .rows,
+                 expected);
+        for (const char* hours : {"Time (h)", "Hours", "time.h"})
+            VERIFY_NEAR(
+                fitted(replaced(volumes(), "Time \\(d\\)", hours)).sheet().numbers("value")[1],
+                40.0 * 24, 0.1);
+        const BatchResult leak = fitted(replaced(volumes(), "(\n2\\d,.*,).*", "\\1 0"));
+        VERIFY_CONTAINS(toQString(joined(leak.notes)), "bottle 'C' falls on day 20");
+        VERIFY_NEAR(leak.sheet().numbers("value")[0], 350.0, 1e-3);
     }
 
     void whatIsWrongIsNamed() {
@@ -106,6 +122,7 @@ private Q_SLOTS:
                        "No bottle is a blank");
         VERIFY_REFUSED(fitted(volumes(), replaced(kBottles, "C,", "D,")), "'D' has no column");
         VERIFY_REFUSED(fitted(volumes(), replaced(kBottles, "200,2", "200,-2")), "line 3");
+        VERIFY_REFUSED(fitted(volumes(), replaced(kBottles, "200,2", "200,0")), "as blanks do");
         VERIFY_REFUSED(fitted(replaced(volumes(), "\n7,", "\n5,")), "rising");
         VERIFY_REFUSED(fitted("Day,A,B,C\n0,0,0,0\n1,1,5,9\n"), "fewer than 5 readings");
     }
@@ -120,6 +137,7 @@ private Q_SLOTS:
         QCOMPARE(whey.texts("source")[Feedstock::Yield], "Batch test methane.csv, 2 bottles");
         QCOMPARE(whey.texts("source")[Feedstock::TotalSolids], "assumption");
         QCOMPARE(feedstockInHeading(library, "Sour whey (t/d)"), &library.back());
+        QVERIFY(feedstockInHeading(library, "Strawberry waste") == nullptr);
         library.back().facts[Feedstock::Lag].high = 1;
         VERIFY_REFUSED(feedstocksFromToml(toToml(library), "library"), "outside its span");
     }

@@ -71,7 +71,7 @@ private Q_SLOTS:
             const std::array truth{plant.feeds[i].potential, plant.feeds[i].rate,
                                    plant.feeds[i].lag};
             for (std::size_t p = 0; p < truth.size(); ++p) {
-                if (own.texts("determined")[p] != "determine it") continue;
+                if (own.texts("the_data")[p] != "determine it") continue;
                 ++determined;
                 VERIFY_NEAR(own.numbers("value")[p], truth.at(p),
                             p == 2 ? 0.5 : 0.25 * truth.at(p));
@@ -80,7 +80,7 @@ private Q_SLOTS:
             }
         }
         QVERIFY2(determined >= 15, qPrintable(QString::number(determined)));
-        QCOMPARE(result.sheet("calibration")->where("feed", plant.feedName(15)).texts("determined"),
+        QCOMPARE(result.sheet("calibration")->where("feed", plant.feedName(15)).texts("the_data"),
                  std::vector<std::string>(3, "leave it open"));
         QVERIFY(result.scoreOf(kGompertz).test.mapePercent < 1);
 

@@ -28,12 +28,18 @@ double trueMissOf(GompertzPlant plant, const FeedAmounts& amounts,
     return score(demand, gas).mae;
 }
 
+struct Solved {
+    FeedAmounts amounts;
+    std::vector<std::string> binding;
+};
+
 /// Two feeds whose gas all comes on the day of feeding: 10 and 20 from a unit.
-FeedSolution solvedInstantly(const PlanProblem& problem) {
-    LinearPlant plant{std::vector<double>(7 + LinearPlant::kTailDays), {}, {5, 0}, {0.1, 0.4}};
+Solved solvedInstantly(const PlanProblem& problem) {
+    LinearPlant plant{std::vector<double>(7 + LinearPlant::kTailDays), {}, {5, 0}, {}, {0.1, 0.4}};
     for (const double gas : {10, 20})
         plant.responses.emplace_back(kGompertzMemoryDays).front() = gas;
-    return feedSolverOf(problem, plant)(std::array{0.0});
+    FeedSolver solver(problem, plant);
+    return {solver.solve(std::array{0.0}), solver.bindingLimits()};
 }
 
 PlanProblem twoFeeds() {
@@ -74,7 +80,7 @@ private Q_SLOTS:
         PlanProblem problem = twoFeeds();
         VERIFY_NEAR(meanOf(solvedInstantly(problem).amounts[0]), 10.0, 1e-9);
         problem.feeds[0].stock = 42;
-        const FeedSolution solution = solvedInstantly(problem);
+        const Solved solution = solvedInstantly(problem);
         VERIFY_NEAR(meanOf(solution.amounts[0]), 6.0, 1e-9);
         VERIFY_NEAR(meanOf(solution.amounts[1]), 2.0, 1e-9);
         QVERIFY(solution.binding.empty());
@@ -117,7 +123,7 @@ private Q_SLOTS:
                 const std::vector<double>& amounts = plan.feed.columns[feed].values;
                 QVERIFY(10 * meanOf(amounts) < problem.feeds[feed].stock + 1e-6);
                 QVERIFY(std::ranges::min(amounts) >= 0 &&
-                        std::ranges::max(amounts) <= problem.feeds[feed].most);
+                        std::ranges::max(amounts) < problem.feeds[feed].most + 1e-9);
             }
             QVERIFY(!toQString(joined(plan.notes)).contains("breaks"));
         }
@@ -139,6 +145,22 @@ private Q_SLOTS:
         QCOMPARE(edited.gas.column("expected").values[1], plan.gas.column("expected").values[1]);
         VERIFY_CONTAINS(toQString(edited.verdict), "is over");
         VERIFY_CONTAINS(toQString(joined(edited.notes)), "the most daily amount of 'Feed 1 (t/d)'");
+    }
+
+    void whatIsFedOrUnsaidStaysAsItIs() {
+        ForecastOptions options =
+            planningOptionsFor(logOf(toQString(GompertzPlant(2, 200, 0.002).csv() + "201,,3.5,\n")
+                                         .replace("2 (t/d)", "2 (kg/h)")
+                                         .toStdString()),
+                               7, {});
+        options.model = kGompertz;
+        const Planner planner(FittedForecast(trainForecast(options)));
+        const PlanProblem problem = planProblemFromToml(
+            "[[feeds]]\nname = 'Feed 2 (kg/h)'\nprice = -5", "p", planner.proposal());
+        QCOMPARE(problem.feeds[1].most, planner.proposal().feeds[1].most);
+        const FeedPlan plan = planner.solve(problem);
+        QCOMPARE(plan.feed.columns[0].values[0], 3.5);
+        QCOMPARE(plan.gas.column("cost").values[1], -5 * 24 * plan.feed.columns[1].values[1]);
     }
 
     void aBadProblemIsNamed() {
@@ -163,6 +185,9 @@ private Q_SLOTS:
         };
         QCOMPARE(demand("Day;Demand\n201;5,5\n202;6\n"), (std::vector{5.5, 6.0}));
         QCOMPARE(demand("Day,Gas\n1,5\n2,6\n"), (std::vector{5.0, 6.0}));
+        QCOMPARE(demand("Day,Demand (Nm³/h)\n1,5\n2,6\n"), (std::vector{120.0, 144.0}));
+        VERIFY_REFUSED(demand("Day,Demand\n1,5\n3,6\n"), "no demand for day 2");
+        VERIFY_REFUSED(demand("Day,Demand (MWh el)\n1,5\n2,6\n"), "The demand is in");
         VERIFY_REFUSED(demand("Day,Demand\n205,5\n206,6\n"), "must start on 201");
         VERIFY_REFUSED(demand("Day,Demand (kWh)\n1,5\n2,6\n"), "The demand is in kWh");
     }

@@ -7,7 +7,7 @@
 #include "studies/input_file.h"
 #include "studies/scenario_io.h"
 #include "studies/simulation.h"
-#include "support/support.h"
+#include "support/scenarios.h"
 
 namespace digestwin::testing {
 namespace {
@@ -16,23 +16,6 @@ Scenario reference(std::initializer_list<std::pair<const char*, double>> values 
     Scenario scenario = presetNamed(kReferencePreset);
     for (const auto& [key, value] : values) scenario.parameters.set(key, value);
     return scenario;
-}
-
-/// The largest relative difference over the columns of `expected`, beyond an absolute floor.
-double worstError(const Table& actual, const Table& expected, double floor = 1e-9) {
-    double worst = 0;
-    for (const Column& column : expected.columns) {
-        const std::vector<double>& values = actual.column(column.name).values;
-        for (std::size_t row = 0; row < column.values.size(); ++row) {
-            const double error = std::abs(values.at(row) - column.values[row]);
-            if (!(error <= floor)) worst = std::max(error / std::abs(column.values[row]), worst);
-        }
-    }
-    return worst;
-}
-
-double last(const SimulationResult& result, std::string_view key, std::size_t tank = 0) {
-    return result.run[key].series[tank].back();
 }
 
 }  // namespace
@@ -67,7 +50,7 @@ private Q_SLOTS:
             readInputFile(fixture("three-tank/" + run.toStdString() + "-expected.csv")).table;
         QCOMPARE(expected.columns.size(), 16U);
         VERIFY_NEAR(worstError(result.run.table(), expected), 0.0, 1e-4);
-        VERIFY_NEAR(result.cod.relativeGap(), 0.0, 1e-6);
+        VERIFY_NEAR(result.balances[Cod].relativeGap(), 0.0, 1e-6);
     }
 
     // In a chemostat growth equals dilution, which gives S1 directly, and S2 from a quadratic.
@@ -155,7 +138,7 @@ private Q_SLOTS:
         const double turn = 2 * std::acos(-1.0);
         VERIFY_NEAR(after.column("Temp_Factor").values[60],
                     1 + 0.15 * std::sin(turn * (60.0 / 365 + 1.0 / 30)), 1e-8);
-        VERIFY_NEAR(result.cod.relativeGap(), 0.0, 1e-6);
+        VERIFY_NEAR(result.balances[Cod].relativeGap(), 0.0, 1e-6);
     }
 
     // SciPy's DOP853 on the logarithm of X1 gives 193.85 days. Biomass that was clamped to zero
@@ -187,7 +170,9 @@ private Q_SLOTS:
         for (int trial = 0; trial < 600; ++trial) {
             Scenario scenario = reference();
             for (const Parameter& parameter : scenario.parameters.table()) {
-                if (parameter.key.starts_with("vfa_alk")) continue;
+                if (parameter.group == "Thresholds" || parameter.key == "T_design" ||
+                    parameter.key == "T_response")
+                    continue;
                 // A third of the positions are at an end of the slider.
                 scenario.parameters.set(
                     parameter.key,
@@ -198,12 +183,7 @@ private Q_SLOTS:
             const std::string trace = toToml(scenario);
             const SimulationResult result = simulate(scenario);
             QVERIFY2(result.outcome == Outcome::Completed, trace.c_str());
-            for (const Column& column : result.run.table().columns) {
-                const auto physical = [](double value) {
-                    return std::isfinite(value) && value >= 0;
-                };
-                QVERIFY2(std::ranges::all_of(column.values, physical), trace.c_str());
-            }
+            QVERIFY2(unphysical(result).empty(), (unphysical(result) + trace).c_str());
         }
     }
 
@@ -219,7 +199,7 @@ private Q_SLOTS:
             }
             scenario.schedule.add({40, "Q_in", trial % 2 == 0 ? 0 : 4.5});
             const SimulationResult result = simulate(scenario);
-            VERIFY_NEAR(result.cod.relativeGap(), 0.0, 1e-6);
+            VERIFY_NEAR(result.balances[Cod].relativeGap(), 0.0, 1e-6);
             QVERIFY2(
                 std::ranges::count(result.episodes, Episode::Kind::Ceiling, &Episode::kind) == 0,
                 toToml(scenario).c_str());

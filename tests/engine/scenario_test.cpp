@@ -52,7 +52,7 @@ private Q_SLOTS:
         row("seed = -1", "seed cannot be -1");
         row("format = 2", "newer Digestwin");
         row("feed_file = 'absent.csv'", "absent.csv");
-        row("[[events]]\nday = 5\nkey = 'Q_in'", "An event needs a day, a key and a value");
+        row("[[events]]\nday = 5\nkey = 'Q_in'", "A step needs a day, and a key, and a value");
         row("[[events]]\nday = 5\nkey = 'tanks'\nvalue = 2", "tanks cannot change during a run");
         row("events = [{day=5,key='K1',value=9}, {day=5,key='K1',value=8}]", "two events on day 5");
         row("[parameters]\nvfa_alk_warning = 0.9", "is above vfa_alk_critical");

@@ -105,7 +105,7 @@ private Q_SLOTS:
         VERIFY_NEAR(driver.find<FigurePanel>("feedstock-cumulative").figure().series[0].y.back(),
                     0.065 * 0.85 * 300, 0.3);
         driver.setCell(values, Feedstock::TotalSolids, 1, "650");
-        VERIFY_CONTAINS(driver.textOf("Library error"), "at most 100");
+        VERIFY_CONTAINS(driver.textOf("Library error"), "from 1 to 100");
         driver.click("Remove feedstock");
         driver.answer("Remove");
         QCOMPARE(userLibrary(), builtInFeedstocks());

@@ -139,7 +139,7 @@ private Q_SLOTS:
         auto& warnings = driver.find<QTableView>("Plant warnings", &page);
         QCOMPARE(Driver::rowText(warnings, 0),
                  "Critical | D1 | VFA/ALK | 2021-04-14 | 2021-04-23 | 0.6 | Warning from 0.3, "
-                 "Critical above 0.5");
+                 "Critical above 0.5 | ");
         Driver::clickRow(warnings, 0);
         VERIFY_CONTAINS(driver.find("readout", &driver.find("stability", &page)).accessibleName(),
                         "2021-04-14, D1 0.6");

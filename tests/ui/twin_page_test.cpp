@@ -92,6 +92,7 @@ private Q_SLOTS:
         driver.type("mu_max1", "99");
         VERIFY_CONTAINS(driver.textOf("mu_max1 message"), "mu_max1 cannot be 99");
         QCOMPARE(driver.find<QLineEdit>("mu_max1").text(), "1.5");
+        driver.click("Thresholds group");
         driver.type("vfa_alk_warning", "0.9");
         VERIFY_CONTAINS(driver.textOf("vfa_alk_warning message"), "above vfa_alk_critical");
         QVERIFY(driver.scenario() == before);
@@ -105,6 +106,7 @@ private Q_SLOTS:
         const std::vector<double> before = firstCurve(driver, 1);
         driver.click("Play");
         Driver::waitUntil([&] { return transportOf(driver).day() > 3; });
+        driver.click("Start states group");
         QVERIFY(!driver.find("tanks slider").isEnabled() && !driver.find("X1_start").isEnabled());
         const int day = transportOf(driver).day();
         {
@@ -118,7 +120,7 @@ private Q_SLOTS:
 
         const std::vector<Event> events = driver.run()->scenario.schedule.events();
         QCOMPARE(events.size(), 1U);
-        QCOMPARE(events.front().day, day);
+        QCOMPARE(events.front().day, 1.0 * day);
         QCOMPARE(driver.scenario().parameters["S1_in"], 15000.0);
         const std::vector<double>& after = firstCurve(driver, 1);
         QCOMPARE(std::ranges::mismatch(before, after).in1 - before.begin(), day);
@@ -157,9 +159,10 @@ private Q_SLOTS:
         driver.choose("Preset", "washout");
         QCOMPARE(driver.run()->scenario.name, "washout");
         auto& warnings = driver.find<QTableView>("Twin warnings");
-        VERIFY_CONTAINS(Driver::rowText(warnings, 0),
+        VERIFY_CONTAINS(Driver::rowText(warnings, 0), "Warning | Tank 1 | Yield falling");
+        VERIFY_CONTAINS(Driver::rowText(warnings, 2),
                         "Critical | Tank 1 | Washout of acidogens | 65 |");
-        Driver::clickRow(warnings, 0);
+        Driver::clickRow(warnings, 2);
         QCOMPARE(transportOf(driver).day(), 65);
         VERIFY_CONTAINS(driver.find("Tanks").accessibleDescription(), "Tank 1 Washout");
         driver.click("Show Stable periods");

@@ -79,7 +79,7 @@ void InspectionView::present(const Source& source, const Mapping& mapping,
     const bool daily = inspection_ && inspection_->log;
     if (!daily) tabs_->setCurrentIndex(ColumnsTab);
     for (const Tab tab : {DailyTab, QualityTab}) tabs_->setTabEnabled(tab, daily);
-    tabs_->setTabVisible(WarningsTab, daily && !inspection_->audit.ratios.columns.empty());
+    tabs_->setTabVisible(WarningsTab, daily && !inspection_->audit.figures.empty());
     if (!fresh) return;
 
     const std::vector<std::string> notes =

@@ -86,9 +86,10 @@ void BatchView::addToLibrary() {
     message_->attempt([this] {
         const BatchResult::Substrate& substrate =
             result_->substrates.at(substrate_->currentIndex());
-        changeUserLibrary([&](FeedstockLibrary& library) { result_->addTo(library, substrate); });
-        message_->showNote(tr("%1 is in your library. Give its TS and VS under Feedstocks.")
-                               .arg(toQString(substrate.name)));
+        std::string done;
+        changeUserLibrary(
+            [&](FeedstockLibrary& library) { done = result_->addTo(library, substrate); });
+        message_->showNote(toQString(done));
     });
 }
 

@@ -35,8 +35,9 @@ LibraryView::LibraryView()
                            {26, 10, 11, 10})),
       panels_{new FigurePanel("feedstock-daily", Dress::Labelled),
               new FigurePanel("feedstock-cumulative", Dress::Labelled)} {
-    facts_->setFixedHeight(facts_->horizontalHeader()->sizeHint().height() +
-                           6 * facts_->verticalHeader()->defaultSectionSize() + 4);
+    facts_->setFixedHeight(static_cast<int>(
+        facts_->horizontalHeader()->sizeHint().height() +
+        std::ssize(Feedstock::kProperties) * facts_->verticalHeader()->defaultSectionSize() + 4));
     QWidget* right =
         makePage({{{{error_, 1}}, 0}, {{{facts_, 1}}, 0}, {{{panels_[0], 1}, {panels_[1], 1}}}});
     right->layout()->setContentsMargins(0, 8, 8, 8);

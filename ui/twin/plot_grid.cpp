@@ -1,6 +1,8 @@
 #include "ui/twin/plot_grid.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <QGridLayout>
 
@@ -12,8 +14,27 @@ namespace digestwin {
 namespace {
 
 constexpr int kColumns = 3;
-constexpr std::array<std::string_view, 6> kFirstQuantities{
-    Run::kMethane, Run::kTFactor, "Q_in", "S1", Run::kVfaOverAlkalinity, "X2"};
+constexpr int kPlots = 6;
+
+/// What tells the most about a run.
+std::array<std::string_view, kPlots> firstQuantities(const SimulationResult& result) {
+    const Model& model = *result.scenario.model;
+    const auto varies = [&](std::string_view key) {
+        const std::vector<double>& values = result.finest()[key].series.front();
+        return std::ranges::any_of(
+            values, [&](double value) { return std::abs(value - values.front()) > 1e-9 * value; });
+    };
+    const auto either = [&](std::string_view usual, std::string_view other) {
+        return !varies(usual) && varies(other) ? other : usual;
+    };
+    const std::string_view warmth = varies(Run::kTemperature) ? Run::kTemperature : Run::kTFactor;
+    return {Run::kMethane,
+            varies(warmth) || result.run.ledgers.size() == 1 ? warmth : Run::kTankMethane,
+            either("Q_in", Run::kFeedCod),
+            model.highlights.front(),
+            Run::kVfaOverAlkalinity,
+            model.highlights.back()};
+}
 
 }  // namespace
 
@@ -22,7 +43,7 @@ PlotGrid::PlotGrid() {
     layout->setContentsMargins({});
     layout->setSpacing(6);
     std::vector<FigurePanel*> panels;
-    for (int i = 0; i < std::ssize(kFirstQuantities); ++i) {
+    for (int i = 0; i < kPlots; ++i) {
         QComboBox* choice = makeChoice(tr("Quantity of plot %1").arg(i + 1));
         choice->setFrame(false);
         choice->setMaxVisibleItems(20);
@@ -37,7 +58,8 @@ PlotGrid::PlotGrid() {
 
 void PlotGrid::present(std::shared_ptr<const SimulationResult> result,
                        std::shared_ptr<const SimulationResult> pinned, bool difference) {
-    const bool first = !result_;
+    const bool first = !result_ || result_->scenario.model != result->scenario.model ||
+                       result_->scenario.name != result->scenario.name;
     result_ = std::move(result);
     pinned_ = std::move(pinned);
     difference_ = difference;
@@ -46,12 +68,14 @@ void PlotGrid::present(std::shared_ptr<const SimulationResult> result,
 }
 
 void PlotGrid::offerQuantities() {
+    const std::array first = firstQuantities(*result_);
     for (std::size_t i = 0; i < plots_.size(); ++i) {
         QComboBox* choice = plots_[i].choice;
+        choice->clear();
         for (const Quantity& quantity : result_->run.quantities) {
             choice->addItem(titleOf(Axis{quantity.label, quantity.unit}), toQString(quantity.key));
         }
-        choice->setCurrentIndex(std::max(0, choice->findData(toQString(kFirstQuantities.at(i)))));
+        choice->setCurrentIndex(std::max(0, choice->findData(toQString(first.at(i)))));
     }
 }
 

@@ -5,13 +5,17 @@
 #include <QCheckBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
+#include <QPushButton>
 
 #include "core/files.h"
 #include "core/qt_text.h"
+#include "process/feed_description.h"
 #include "process/scenario_file.h"
 #include "studies/scenario_io.h"
+#include "ui/plan/user_library.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/settings_dialog.h"
 
 namespace digestwin {
 namespace {
@@ -28,6 +32,7 @@ ScenarioForm::ScenarioForm(Document& document)
       steady_(new QCheckBox(tr("Start from steady state"))),
       description_(new Message("Scenario description")),
       message_(new Message("Scenario message")) {
+    preset_->setMaxVisibleItems(20);
     for (const std::string& name : presetNames()) preset_->addItem(toQString(name));
     // A whole-number spin box would not hold every seed.
     setName(*seed_, tr("Seed"));
@@ -48,7 +53,14 @@ ScenarioForm::ScenarioForm(Document& document)
     form->addRow(tr("Preset"), preset_);
     form->addRow(description_);
     form->addRow(tr("Feed"), feedRow);
-    form->addRow(steady_);
+    QPushButton* describe = makeButton(tr("Feedstock…"));
+    describe->setToolTip(
+        tr("Set the feed from an entry of the library, or from its VS, make-up and ammonia"));
+    connect(describe, &QPushButton::clicked, this, &ScenarioForm::describeFeed);
+    auto* startRow = new QHBoxLayout;
+    startRow->addWidget(steady_, 1);
+    startRow->addWidget(describe);
+    form->addRow(startRow);
     form->addRow(message_);
 
     connect(preset_, &QComboBox::textActivated, this, [this](const QString& name) {
@@ -95,6 +107,29 @@ void ScenarioForm::chooseFeed(int index) {
     });
 }
 
+void ScenarioForm::describeFeed() {
+    message_->attempt([this] {
+        const FeedstockLibrary library = userLibrary();
+        QComboBox* choice = makeChoice(tr("Library entry"));
+        choice->setPlaceholderText(tr("Start from an entry of the library"));
+        for (const Feedstock& entry : library) choice->addItem(toQString(entry.name));
+        SettingsPanel* panel = askForSettings(
+            this, tr("Feedstock"),
+            tr("This sets the model's feed, but not its flow. Lower the VS of a solid feed that is "
+               "diluted."),
+            tr("Feed this"), ParameterSet(feedDescriptionParameters()),
+            [this](const ParameterSet& values) {
+                Scenario next = document_.scenario();
+                next.describeFeed(values);
+                document_.edit(tr("Change feedstock"), std::move(next));
+            },
+            choice);
+        connect(choice, &QComboBox::activated, panel, [panel, library](int entry) {
+            panel->setDefaults(library.at(entry).description());
+        });
+    });
+}
+
 void ScenarioForm::openFeed(const std::string& path) {
     reading_.start(
         [path, fed = document_.scenario()](const Job::Link&) {
@@ -103,6 +138,7 @@ void ScenarioForm::openFeed(const std::string& path) {
             return scenario;
         },
         [this](const std::shared_ptr<const Scenario>& fed) {
+            if (fed->model != document_.scenario().model) return;
             // Only the feed is taken over, as sliders may have moved meanwhile.
             edit(tr("Open feed file"), [&](Scenario& scenario) {
                 scenario.recordedFeed = fed->recordedFeed;

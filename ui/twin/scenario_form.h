@@ -26,6 +26,7 @@ public:
 private:
     void refresh();
     void chooseFeed(int index);
+    void describeFeed();
     void openFeed(const std::string& path);
     void edit(const QString& name, const std::function<void(Scenario&)>& change);
 

@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <QPainterPath>
 
+#include "audit/chemistry.h"
 #include "audit/stability.h"
 #include "core/qt_text.h"
 #include "core/text.h"
@@ -66,9 +67,14 @@ TanksView::Condition TanksView::conditionOf(std::size_t tank) const {
         })) {
         return {Severity::Critical, tr("Washout")};
     }
-    const Severity severity =
-        stabilityOf(result_->run[Run::kVfaOverAlkalinity].series[tank][day_ - 1],
-                    StabilityLimits(result_->scenario.parameters));
+    const auto now = [&](std::string_view key) { return result_->run[key].series[tank][day_ - 1]; };
+    Severity severity =
+        stabilityOf(now(Run::kVfaOverAlkalinity), StabilityLimits(result_->scenario.parameters));
+    if (result_->scenario.model->hasChemistry) {
+        const ChemistryLimits limits(result_->scenario.parameters);
+        severity = std::max({severity, severityOfPh(now(Run::kPh), limits),
+                             severityOfAmmonia(now(Run::kFreeAmmonia), limits)});
+    }
     return {severity, toQString(nameOf(severity))};
 }
 
@@ -137,6 +143,12 @@ void TanksView::paintTank(QPainter& painter, const QRectF& box, std::size_t tank
 
     std::vector<std::pair<std::string, std::string>> values{
         {std::string(Run::kVfaOverAlkalinity), "VFA/ALK"}, {std::string(Run::kTankMethane), "CH₄"}};
+    if (result_->scenario.model->hasChemistry) {
+        values.insert(values.end(), {{std::string(Run::kPh), "pH"},
+                                     {std::string(Run::kFreeAmmonia), "NH₃"},
+                                     {std::string(Run::kVfa), "VFA"},
+                                     {"CH4_share", "in gas"}});
+    }
     for (const StateVariable& state : result_->scenario.model->states)
         values.emplace_back(state.key, state.key);
     constexpr std::size_t kRows = 3;
@@ -157,7 +169,7 @@ void TanksView::paintTank(QPainter& painter, const QRectF& box, std::size_t tank
 
 void TanksView::paintEnds(QPainter& painter, const QRectF& feed, const QRectF& gas) const {
     const Theme& theme = Theme::current();
-    const std::vector<FeedQuantity>& feeds = result_->scenario.model->feeds;
+
     const auto write = [&](const QRectF& box, Qt::Alignment side, const QString& name,
                            const QStringList& lines) {
         painter.setPen(theme.faintText);
@@ -169,9 +181,10 @@ void TanksView::paintEnds(QPainter& painter, const QRectF& feed, const QRectF& g
         painter.drawText(box.adjusted(0, kLine, 0, kLine * 2), side | Qt::AlignTop,
                          lines.join('\n'));
     };
-    write(feed.adjusted(0, gas.top(), 0, 0), Qt::AlignRight, "T_factor", {valueOf(Run::kTFactor)});
-    write(feed.adjusted(0, feed.height() - 1.9 * kLine, 0, 0), Qt::AlignRight, tr("Feed"),
-          {valueOf(feeds[0].key), valueOf(feeds[1].key)});
+    write(feed.adjusted(0, gas.top(), 0, 0), Qt::AlignRight, "T, T_factor",
+          {valueOf(Run::kTemperature) + ", " + valueOf(Run::kTFactor)});
+    write(feed.adjusted(0, feed.height() - 1.9 * kLine, 0, 0), Qt::AlignRight, tr("Feed and COD"),
+          {valueOf("Q_in"), valueOf(Run::kFeedCod)});
     write(gas, Qt::AlignLeft, tr("Methane"), {valueOf(Run::kMethane)});
     write(gas.adjusted(0, gas.height() - kLine, 0, 0), Qt::AlignLeft, tr("Effluent"), {});
 }

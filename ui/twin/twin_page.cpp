@@ -6,8 +6,11 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "core/files.h"
 #include "core/qt_text.h"
 #include "core/text.h"
+#include "studies/twin/synthetic_log.h"
+#include "ui/twin/parameter_browser.h"
 #include "ui/twin/plot_grid.h"
 #include "ui/twin/run_tables.h"
 #include "ui/twin/scenario_form.h"
@@ -15,7 +18,7 @@
 #include "ui/twin/transport.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
-#include "ui/widgets/parameter_panel.h"
+#include "ui/widgets/settings_dialog.h"
 
 namespace digestwin {
 namespace {
@@ -38,8 +41,8 @@ TwinPage::TwinPage(Document& document)
     : document_(document),
       live_(document),
       form_(new ScenarioForm(document)),
-      parameters_(new ParameterPanel(document.scenario().parameters.table(),
-                                     std::bind_front(&TwinPage::editParameter, this))),
+      parameters_(new ParameterBrowser(std::bind_front(&TwinPage::editParameter, this),
+                                       std::bind_front(&TwinPage::stateOf, this))),
       transport_(new Transport),
       pin_(makeButton(tr("Pin run"))),
       difference_(makeButton(tr("Difference"))),
@@ -59,7 +62,10 @@ TwinPage::TwinPage(Document& document)
     splitter->addWidget(tables_);
     splitter->setStretchFactor(0, 1);
     splitter->setCollapsible(0, false);
-    splitter->setSizes({400, 135});
+    splitter->setSizes({400, tables_->wantedHeight()});
+    connect(tables_, &QTabWidget::currentChanged, this, [this, splitter] {
+        splitter->setSizes({splitter->height() - tables_->wantedHeight(), tables_->wantedHeight()});
+    });
     status_->setObjectName("Twin status");
     status_->setForegroundRole(QPalette::PlaceholderText);
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -76,6 +82,10 @@ TwinPage::TwinPage(Document& document)
     connect(keep, &QPushButton::clicked, this, &TwinPage::keepRun);
     auto* bottom = new QHBoxLayout;
     bottom->addWidget(status_, 1);
+    QPushButton* log = makeButton(tr("Synthetic log…"));
+    log->setToolTip(tr("Make a noisy plant log of this scenario, to try the forecasts on"));
+    connect(log, &QPushButton::clicked, this, &TwinPage::askForLog);
+    bottom->addWidget(log);
     bottom->addWidget(keep);
     stage->addLayout(bottom);
     layOutPage(*this, makeSidebar(side), right);
@@ -95,12 +105,13 @@ TwinPage::TwinPage(Document& document)
         showDay();
         plots_->bringIntoView(transport_->day());
     });
-    connect(parameters_, &ParameterPanel::draggingChanged, plots_, &PlotGrid::holdAxes);
+    connect(parameters_, &ParameterBrowser::draggingChanged, plots_, &PlotGrid::holdAxes);
     connect(tables_, &RunTables::dayChosen, this, [this](int day) {
         transport_->setDay(day);
         transport_->setPlaying(false);
     });
     transport_->setLastDay(document.scenario().days());
+    showParameters();
 }
 
 QLayout* TwinPage::makeTopBar() {
@@ -141,40 +152,45 @@ void TwinPage::editParameter(const std::string& key, double value, bool continue
     Scenario next = document_.scenario();
     if (!continues) dragDay_ = transport_->day();
     if (transport_->playing()) {
-        next.schedule.add({dragDay_, key, value});
+        next.schedule.add({static_cast<double>(dragDay_), key, value});
     } else if (const Event* event = next.schedule.inEffect(key, dragDay_)) {
-        next.schedule.add({event->day, key, value});
+        // An event that has no value of its own becomes a plain pulse.
+        next.schedule.add({event->day, key, value,
+                           event->takesValue() ? event->kind : Event::Kind::Pulse,
+                           event->durationDays});
     } else {
         next.parameters.set(key, value);
     }
     document_.edit(tr("Change %1").arg(toQString(key)), std::move(next), continues);
 }
 
-void TwinPage::showParameters() {
+ParameterState TwinPage::stateOf(const Parameter& parameter) const {
     const Scenario& scenario = document_.scenario();
     const int day = transport_->day();
+    ParameterState state{scenario.valueAfter(parameter.key, day),
+                         document_.loadedParameters()[parameter.key]};
+    if (const Event* event = scenario.schedule.inEffect(parameter.key, day)) {
+        state.remark =
+            tr("Set by the %1 on day %2.").arg(toQString(event->kindName())).arg(event->day);
+    }
+    if (const std::string reason = scenario.whyUnused(parameter.key); !reason.empty()) {
+        state.lockedBecause = tr("It has no effect, as %1.").arg(toQString(reason));
+    } else if (parameter.fixedForRun && transport_->playing()) {
+        state.lockedBecause = tr("It cannot change in the middle of a run. Pause to change it.");
+    }
+    return state;
+}
+
+void TwinPage::showParameters() {
     form_->setEnabled(!transport_->playing());
-    parameters_->refresh([&](const Parameter& parameter) {
-        ParameterState state{scenario.valueAfter(parameter.key, day),
-                             document_.loadedParameters()[parameter.key]};
-        if (const Event* event = scenario.schedule.inEffect(parameter.key, day)) {
-            state.remark = tr("Set by the event on day %1.").arg(event->day);
-        }
-        if (const std::string reason = scenario.whyUnused(parameter.key); !reason.empty()) {
-            state.lockedBecause = tr("It has no effect, as %1.").arg(toQString(reason));
-        } else if (parameter.fixedForRun && transport_->playing()) {
-            state.lockedBecause =
-                tr("It cannot change in the middle of a run. Pause to change it.");
-        }
-        return state;
-    });
+    parameters_->refresh(document_.scenario().parameters.table());
 }
 
 void TwinPage::showRun() {
     const auto& result = live_.result();
     if (!result) return;
     plots_->present(result, pinned_, difference_->isChecked());
-    tables_->present(*result);
+    tables_->present(result);
     status_->setText(statusOf(*result, pinned_.get()));
     transport_->setLastDay(result->scenario.days());
     showDay();
@@ -200,6 +216,37 @@ void TwinPage::keepRun() {
                        status_->setText(tr("Kept as run %1.").arg(document_.addRun(*run)));
                    },
                    [this](const QString& message) { showFailure(this, tr("Keep run"), message); });
+}
+
+void TwinPage::askForLog() {
+    const auto save = [this](const ParameterSet& settings) {
+        askToSave(this, tr("Synthetic log"), {tr("CSV table (*.csv)")}, "synthetic-log",
+                  [this, settings](const std::string& path) {
+                      const Scenario& scenario = document_.scenario();
+                      if (scenario.recordedFeed) requireDistinct(path, scenario.recordedFeed->path);
+                      status_->setText(tr("Making the log…"));
+                      exporting_.start(
+                          [=](const Job::Link&) {
+                              writeFile(path, syntheticLogOf(scenario, settings));
+                              return toQString(path);
+                          },
+                          [this](const std::shared_ptr<const QString>& file) {
+                              status_->setText(tr("Saved the log to %1.").arg(*file));
+                              Q_EMIT logMade(*file);
+                          },
+                          [this](const QString& message) {
+                              showFailure(this, tr("Synthetic log"), message);
+                          });
+                  });
+    };
+    askForSettings(this, tr("Synthetic log"),
+                   tr("A log of this scenario as a plant would keep it, labelled synthetic. It "
+                      "opens on the Data page."),
+                   tr("Save the log…"), ParameterSet(syntheticLogParameters()),
+                   // The file dialog opens once this one has closed.
+                   [this, save](const ParameterSet& settings) {
+                       QTimer::singleShot(0, this, [=] { save(settings); });
+                   });
 }
 
 void TwinPage::askToExportRun() {

@@ -3,13 +3,14 @@
 #include <QWidget>
 
 #include "ui/document/live_run.h"
+#include "ui/widgets/parameter_row.h"
 
 class QLabel;
 class QPushButton;
 
 namespace digestwin {
 
-class ParameterPanel;
+class ParameterBrowser;
 class PlotGrid;
 class RunTables;
 class ScenarioForm;
@@ -31,13 +32,19 @@ public:
     void openScenario(const std::string& path);
     void askToExportRun();
 
+Q_SIGNALS:
+    /// A synthetic log has been saved there.
+    void logMade(const QString& path);
+
 private:
     QLayout* makeTopBar();
     void editParameter(const std::string& key, double value, bool continues);
+    [[nodiscard]] ParameterState stateOf(const Parameter& parameter) const;
     void showParameters();
     void showRun();
     void showDay();
     void keepRun();
+    void askForLog();
 
     Document& document_;
     LiveRun live_;
@@ -45,7 +52,7 @@ private:
     int dragDay_ = 0;  ///< A drag while playing is one event, on the day that it began.
 
     ScenarioForm* form_;
-    ParameterPanel* parameters_;
+    ParameterBrowser* parameters_;
     Transport* transport_;
     QPushButton* pin_;
     QPushButton* difference_;

@@ -1,14 +1,27 @@
 #include "ui/widgets/episode_table.h"
 
+#include <algorithm>
+
 #include <QCheckBox>
+#include <QHeaderView>
 
 #include "ui/theme.h"
 #include "ui/widgets/controls.h"
 
 namespace digestwin {
 
+namespace {
+
+constexpr int kLimitColumn = Episode::kHeadings.size() - 1;
+
+}  // namespace
+
 EpisodeTable::EpisodeTable(const QString& name) : TextTable(name) {
-    setHeadings({Episode::kHeadings.begin(), Episode::kHeadings.end()}, {12, 11, 27, 11, 11, 14});
+    setHeadings({Episode::kHeadings.begin(), Episode::kHeadings.end()},
+                {12, 11, 27, 11, 11, 14, 44});
+    // The cause is of more use than the threshold, which may need scrolling.
+    setColumnWidth(kLimitColumn, fontMetrics().horizontalAdvance('0') * 24);
+    horizontalHeader()->moveSection(kLimitColumn, kLimitColumn - 1);
     setPlaceholder(tr("No warnings."));
     connect(this, &TextTable::rowChosen, this,
             [this](std::size_t row) { Q_EMIT episodeChosen(Episode(episodes_[shown_[row]])); });
@@ -17,6 +30,11 @@ EpisodeTable::EpisodeTable(const QString& name) : TextTable(name) {
 void EpisodeTable::setEpisodes(std::vector<Episode> episodes, Calendar calendar) {
     episodes_ = std::move(episodes);
     calendar_ = calendar;
+    const bool diagnosed =
+        !std::ranges::all_of(episodes_, &std::string::empty, &Episode::limitedBy);
+    if (isColumnHidden(kLimitColumn) == diagnosed) setColumnHidden(kLimitColumn, !diagnosed);
+    for (const int column : {1, 3, 4})
+        setColumnWidth(column, fontMetrics().horizontalAdvance('0') * (diagnosed ? 7 : 11));
     refill(true);
 }
 

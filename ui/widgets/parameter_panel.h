@@ -6,24 +6,8 @@
 
 namespace digestwin {
 
-/// A row for each parameter of a table, under the headings of their groups.
-class ParameterPanel : public QWidget {
-    Q_OBJECT
-
-public:
-    ParameterPanel(const ParameterTable& table, const ParameterEdit& edit);
-
-    void refresh(const std::function<ParameterState(const Parameter&)>& stateOf);
-
-Q_SIGNALS:
-    void draggingChanged(bool dragging);
-
-private:
-    std::vector<ParameterRow*> rows_;
-};
-
-/// A panel that holds the values itself, for the settings of a study.
-class SettingsPanel : public ParameterPanel {
+/// A row for each of a study's settings, under the headings of their groups.
+class SettingsPanel : public QWidget {
     Q_OBJECT
 
 public:
@@ -49,6 +33,7 @@ Q_SIGNALS:
 private:
     void showValues();
 
+    std::vector<ParameterRow*> rows_;
     ParameterSet defaults_;
     ParameterSet values_;
     std::string lockedKey_;

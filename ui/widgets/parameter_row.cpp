@@ -22,9 +22,10 @@ QString typeset(const std::string& symbol) {
 }
 
 QString describe(const Parameter& parameter) {
-    QString text = toQString(parameter.key + ": " + parameter.help + ".\nFrom " +
-                             formatNumber(parameter.minimum) + " to " +
-                             formatQuantity(parameter.maximum, parameter.unit) + ".");
+    QString text = toQString(parameter.key + ": " + parameter.help + ".");
+    if (parameter.words.empty())
+        text += toQString("\nFrom " + formatNumber(parameter.minimum) + " to " +
+                          formatQuantity(parameter.maximum, parameter.unit) + ".");
     if (!parameter.source.empty())
         text += "\nSource of the default: " + toQString(parameter.source) + ".";
     return text;
@@ -36,36 +37,51 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterEdit edit)
     : parameter_(parameter),
       edit_(std::move(edit)),
       symbol_(new QLabel),
-      slider_(new Unwheeled<QSlider>(Qt::Horizontal)),
-      field_(new QLineEdit),
       reset_(makeIconButton(tr("Reset %1").arg(toQString(parameter.key)), "reset")),
       message_(new Message(toQString(parameter.key) + " message")) {
-    const int digit = fontMetrics().horizontalAdvance('0');
     symbol_->setTextFormat(Qt::RichText);
-    symbol_->setFixedWidth(digit * 9 + 4);
+    symbol_->setFixedWidth(fontMetrics().horizontalAdvance('0') * 9 + 4);
     QLabel* unit = makeLabel(toQString(typesetUnit(parameter.unit)));
     unit->setForegroundRole(QPalette::PlaceholderText);
     unit->setFixedWidth(unit->fontMetrics().horizontalAdvance("mmol/L") + 2);
-
-    setName(*slider_, toQString(parameter.key) + " slider");
-    slider_->setRange(0, kSliderSteps);
-    slider_->setSingleStep(kSliderSteps / 100);
-    slider_->setPageStep(kSliderSteps / 10);
-    setName(*field_, toQString(parameter.key));
-    field_->setAlignment(Qt::AlignRight);
-    field_->setFixedWidth(digit * 8 + 4);
+    QFont small = unit->font();
+    small.setPointSizeF(
+        small.pointSizeF() * unit->width() /
+        std::max(unit->width(), unit->fontMetrics().horizontalAdvance(unit->text()) + 2));
+    unit->setFont(small);
 
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setHorizontalSpacing(4);
     layout->setVerticalSpacing(0);
     int column = 0;
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{symbol_, slider_, field_, unit, reset_}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{
+             symbol_, parameter.words.empty() ? makeNumber() : makeWords(), unit, reset_}) {
         layout->addWidget(widget, 0, column++);
     }
     layout->addWidget(message_, 1, 0, 1, column);
+    connect(reset_, &QToolButton::clicked, this,
+            [this] { submit([this] { return state_.resetValue; }); });
+}
 
+QWidget* ParameterRow::makeWords() {
+    words_ = makeChoice(toQString(parameter_.key));
+    for (const std::string_view word : parameter_.words) words_->addItem(toQString(word));
+    connect(words_, &QComboBox::activated, this,
+            [this](int index) { submit([index] { return index; }); });
+    return words_;
+}
+
+QWidget* ParameterRow::makeNumber() {
+    slider_ = new Unwheeled<QSlider>(Qt::Horizontal);
+    setName(*slider_, toQString(parameter_.key) + " slider");
+    slider_->setRange(0, kSliderSteps);
+    slider_->setSingleStep(kSliderSteps / 100);
+    slider_->setPageStep(kSliderSteps / 10);
+    field_ = new QLineEdit;
+    setName(*field_, toQString(parameter_.key));
+    field_->setAlignment(Qt::AlignRight);
+    field_->setFixedWidth(fontMetrics().horizontalAdvance('0') * 8 + 4);
     connect(slider_, &QSlider::valueChanged, this, [this](int position) {
         submit([&] {
             const double exact = static_cast<double>(position) / kSliderSteps;
@@ -89,8 +105,14 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterEdit edit)
         submit([this] { return parseTypedNumber(field_->text().toStdString(), parameter_.key); });
     });
     connect(field_, &QLineEdit::textEdited, message_, &Message::dismiss);
-    connect(reset_, &QToolButton::clicked, this,
-            [this] { submit([this] { return state_.resetValue; }); });
+
+    auto* both = new QWidget;
+    auto* layout = new QHBoxLayout(both);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(slider_);
+    layout->addWidget(field_);
+    return both;
 }
 
 void ParameterRow::setState(const ParameterState& state) {
@@ -115,13 +137,18 @@ void ParameterRow::submit(const std::function<double()>& wanted) {
         parameter_.check(value);
         if (value == state_.value) return;
         edit_(parameter_.key, value, dragHasEdited_);
-        dragHasEdited_ = slider_->isSliderDown();
+        dragHasEdited_ = slider_ != nullptr && slider_->isSliderDown();
     });
 
     showState();
 }
 
 void ParameterRow::showState() {
+    reset_->setEnabled(state_.value != state_.resetValue);
+    if (words_ != nullptr) {
+        words_->setCurrentIndex(static_cast<int>(state_.value));
+        return;
+    }
     if (!slider_->isSliderDown()) {
         const QSignalBlocker blocker(slider_);
         slider_->setValue(
@@ -129,7 +156,6 @@ void ParameterRow::showState() {
     }
     field_->setText(toQString(formatNumber(state_.value, 6)));
     field_->setCursorPosition(0);
-    reset_->setEnabled(state_.value != state_.resetValue);
 }
 
 }  // namespace digestwin

@@ -6,6 +6,7 @@
 
 #include "core/parameter.h"
 
+class QComboBox;
 class QLabel;
 class QLineEdit;
 class QSlider;
@@ -48,14 +49,17 @@ protected:
 private:
     void submit(const std::function<double()>& wanted);
     void showState();
+    QWidget* makeWords();
+    QWidget* makeNumber();
 
     const Parameter& parameter_;
     ParameterEdit edit_;
     ParameterState state_{.value = -1};
     bool dragHasEdited_ = false;
     QLabel* symbol_;
-    QSlider* slider_;
-    QLineEdit* field_;
+    QSlider* slider_ = nullptr;
+    QLineEdit* field_ = nullptr;
+    QComboBox* words_ = nullptr;  ///< For a choice, in place of both.
     QToolButton* reset_;
     Message* message_;
 };

@@ -13,7 +13,8 @@
 namespace digestwin {
 
 StabilityView::StabilityView()
-    : plot_(new FigurePanel("stability", Dress::Labelled)),
+    : choice_(makeChoice(tr("Indicator"))),
+      plot_(new FigurePanel("stability", Dress::Labelled, choice_)),
       state_(makeLabel()),
       warnings_(new EpisodeTable(tr("Plant warnings"))) {
     state_->setObjectName("Plant state");
@@ -28,14 +29,23 @@ StabilityView::StabilityView()
     layout->addWidget(warnings_, 1);
     connect(warnings_, &EpisodeTable::warningCountChanged, this,
             &StabilityView::warningCountChanged);
-    connect(warnings_, &EpisodeTable::episodeChosen, this,
-            [this](const Episode& episode) { plot_->pointOut(episode.firstDay, episode.lastDay); });
+    connect(warnings_, &EpisodeTable::episodeChosen, this, [this](const Episode& episode) {
+        choice_->setCurrentIndex(std::max(0, choice_->findData(static_cast<int>(episode.kind))));
+        plot_->pointOut(episode.firstDay, episode.lastDay);
+    });
+    choice_->setFrame(false);
+    connect(choice_, &QComboBox::currentIndexChanged, this, [this](int index) {
+        if (index >= 0) plot_->setFigure(figures_.at(index).second);
+    });
 }
 
 void StabilityView::present(const PlantAudit& audit) {
-    plot_->setFigure(audit.figure);
+    choice_->clear();
+    figures_ = audit.figures;
+    for (const auto& [kind, figure] : figures_)
+        choice_->addItem(toQString(figure.title), static_cast<int>(kind));
     plot_->zoomTo(std::nullopt);
-    warnings_->setEpisodes(audit.episodes, audit.ratios.calendar);
+    warnings_->setEpisodes(audit.episodes, audit.calendar());
     warnings_->scrollToBottom();
     std::vector<std::string> latest;
     for (const Episode& episode : latestStability(audit.episodes))

@@ -4,6 +4,7 @@
 
 #include "studies/plant_warnings.h"
 
+class QComboBox;
 class QLabel;
 
 namespace digestwin {
@@ -24,6 +25,8 @@ Q_SIGNALS:
     void warningCountChanged(int count);
 
 private:
+    decltype(PlantAudit::figures) figures_;
+    QComboBox* choice_;
     FigurePanel* plot_;
     QLabel* state_;
     EpisodeTable* warnings_;

@@ -33,7 +33,7 @@ std::optional<std::size_t> headerOf(std::span<const Row> rows) {
         const bool namesTime = words > 1 && std::ranges::any_of(row.cells, [](const Cell& cell) {
                                    return !isValue(cell) && timeWordOf(cell.text) != TimeWord::None;
                                });
-        return std::pair(namesTime, words);
+        return std::pair(namesTime, row.filledWidth() > 1 ? words : 0);
     };
     std::vector<std::pair<bool, std::ptrdiff_t>> merits(std::min(rows.size(), kSearched));
     std::ranges::transform(rows.first(merits.size()), merits.begin(), merit);

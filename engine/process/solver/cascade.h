@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
-#include "process/solver/day_solver.h"
 #include "process/solver/pack.h"
+#include "process/solver/span_solver.h"
 
 namespace digestwin {
 
@@ -14,10 +15,10 @@ namespace digestwin {
 template <class Kinetics>
 struct Cascade {
     static constexpr std::size_t kStates = Kinetics::kStates;
-    static constexpr std::size_t kVariables = kStates + kMeters;
+    static constexpr std::size_t kVariables = kVariablesOf<Kinetics>;
 
     Kinetics kinetics;
-    DayConditions day;
+    Conditions conditions;
 
     template <class Number>
     [[nodiscard]] std::array<Number, kVariables> tankRates(
@@ -26,19 +27,22 @@ struct Cascade {
         const auto reaction = kinetics.react(x, tFactor);
         std::array<Number, kVariables> rates;
         for (std::size_t i = 0; i < kStates; ++i) {
-            rates[i] = day.dilutionPerDay * (upstream[i] - x[i]) + reaction.change[i];
+            rates[i] = conditions.dilutionPerDay * kinetics.flowShare(i) * (upstream[i] - x[i]) +
+                       reaction.change[i];
         }
-        rates[kStates] = reaction.methaneNlPerDay;
-        rates[kStates + 1] = day.dilutionPerDay * kinetics.codGPerL(x);
+        std::ranges::copy(reaction.gasNlPerDay, rates.begin() + kStates);
+        for (std::size_t element = 0; element < kElementsOf<Kinetics>; ++element)
+            rates[kStates + Kinetics::kGases + element] =
+                conditions.dilutionPerDay * flowingContent(kinetics, element, x);
         return rates;
     }
 
     template <class State>
     void operator()(const State& state, State& rates, double time) const {
         using Pack = State::value_type;
-        const Pack tFactor(day.season.tFactor(time));
+        const Pack tFactor(conditions.season.tFactor(time));
         std::array<Pack, kStates> x;
-        for (std::size_t i = 0; i < kStates; ++i) x[i] = Pack(day.feedStates[i]);
+        for (std::size_t i = 0; i < kStates; ++i) x[i] = Pack(conditions.feedStates[i]);
         for (std::size_t first = 0; first < state.size(); first += kVariables) {
             std::array<Pack, kStates> upstream;
             for (std::size_t i = 0; i < kStates; ++i) {

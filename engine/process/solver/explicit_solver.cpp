@@ -10,6 +10,8 @@
 #include <boost/numeric/odeint/stepper/runge_kutta_cash_karp54.hpp>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// These must follow it.
+#include <hwy/contrib/math/math-inl.h>
 
 #include "process/solver/controlled_solver.h"
 
@@ -80,25 +82,46 @@ Lanes operator+(double a, const Lanes& b) {
 Lanes operator*(double a, const Lanes& b) {
     return Lanes(a) * b;
 }
+Lanes operator/(double a, const Lanes& b) {
+    return Lanes(a) / b;
+}
+Lanes max(const Lanes& a, const Lanes& b) {
+    return Lanes::max(a, b);
+}
+Lanes sqrt(const Lanes& a) {
+    return Lanes(hn::Sqrt(a.vector()));
+}
+Lanes exp(const Lanes& a) {
+    return Lanes(hn::Exp(Tag(), a.vector()));
+}
+Lanes log(const Lanes& a) {
+    return Lanes(hn::Log(Tag(), a.vector()));
+}
+double largest(const Lanes& a) {
+    return hn::GetLane(hn::MaxOfLanes(Tag(), a.vector()));
+}
 
 template <class Kinetics, class State>
-class ExplicitSolver final : public DaySolver {
+class ExplicitSolver final : public SpanSolver {
 public:
     ExplicitSolver(const Kinetics& kinetics, const State& shape, double tolerance)
         : solver_(kinetics, shape, tolerance) {}
 
     // Flattening draws the model, the controller and Odeint into this instruction set.
-    HWY_FLATTEN bool advance(const DayConditions& conditions, CascadeState& state,
-                             int mostSteps) override {
-        return solver_.advance(conditions, state, mostSteps);
+    HWY_FLATTEN bool advance(const Conditions& conditions, CascadeState& state, int mostSteps,
+                             const Watch& watch) override {
+        return solver_.advance(conditions, state, mostSteps, watch);
     }
+
+    [[nodiscard]] std::size_t hardestState() const override { return solver_.hardestState(); }
 
 private:
     ControlledSolver<Kinetics, boost::numeric::odeint::runge_kutta_cash_karp54<State>> solver_;
 };
 
 template <class Kinetics>
-std::unique_ptr<DaySolver> solverFor(const Kinetics& kinetics, std::size_t room, double tolerance) {
+std::unique_ptr<SpanSolver> solverFor(const Kinetics& kinetics, std::size_t room,
+                                      double tolerance) {
     constexpr std::size_t kVariables = Cascade<Kinetics>::kVariables;
     // The usual few tanks get a fixed size, so that every loop unrolls.
     using Block = std::array<Lanes, CascadeState::kTankBlock / Lanes::kTanks * kVariables>;
@@ -109,10 +132,17 @@ std::unique_ptr<DaySolver> solverFor(const Kinetics& kinetics, std::size_t room,
         kinetics, std::vector<Lanes>(room / Lanes::kTanks * kVariables), tolerance);
 }
 
-std::unique_ptr<DaySolver> makeSolver(const AnyKinetics& kinetics, std::size_t room,
-                                      double tolerance) {
-    return std::visit([&](const auto& model) { return solverFor(model, room, tolerance); },
-                      kinetics);
+std::unique_ptr<SpanSolver> makeSolver(const AnyKinetics& kinetics, std::size_t room,
+                                       double tolerance) {
+    return std::visit(
+        [&]<class Kinetics>(const Kinetics& model) -> std::unique_ptr<SpanSolver> {
+            if constexpr (Kinetics::kStiff) {
+                return nullptr;
+            } else {
+                return solverFor(model, room, tolerance);
+            }
+        },
+        kinetics);
 }
 
 }  // namespace
@@ -124,8 +154,8 @@ namespace digestwin {
 
 HWY_EXPORT(makeSolver);
 
-std::unique_ptr<DaySolver> makeExplicitSolver(const AnyKinetics& kinetics,
-                                              const CascadeState& shape, double tolerance) {
+std::unique_ptr<SpanSolver> makeExplicitSolver(const AnyKinetics& kinetics,
+                                               const CascadeState& shape, double tolerance) {
     return HWY_DYNAMIC_DISPATCH(makeSolver)(kinetics, shape.room(), tolerance);
 }
 

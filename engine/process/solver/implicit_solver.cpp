@@ -6,43 +6,10 @@
 #include <unsupported/Eigen/AutoDiff>
 
 #include "process/solver/controlled_solver.h"
+#include "process/solver/sparse_factors.h"
 
 namespace digestwin {
 namespace {
-
-/// LU factors without row exchanges, as is usual in stiff chemical kinetics. Eigen's always pivots,
-/// which mixes a substrate's rounding error into a biomass that may be fifty orders of magnitude
-/// smaller. A poor pivot only makes the step fail, and a shorter step strengthens the diagonal.
-template <int Size>
-class Factors {
-public:
-    using Matrix = Eigen::Matrix<double, Size, Size>;
-
-    Factors() = default;
-
-    explicit Factors(Matrix matrix) : lu_(std::move(matrix)) {
-        for (int k = 0; k < Size; ++k) {
-            lu_(k, k) = 1 / lu_(k, k);
-            for (int i = k + 1; i < Size; ++i) {
-                lu_(i, k) *= lu_(k, k);
-                for (int j = k + 1; j < Size; ++j) lu_(i, j) -= lu_(i, k) * lu_(k, j);
-            }
-        }
-    }
-
-    void solveInPlace(Eigen::Matrix<double, Size, 1>& x) const {
-        for (int i = 1; i < Size; ++i) {
-            for (int j = 0; j < i; ++j) x[i] -= lu_(i, j) * x[j];
-        }
-        for (int i = Size - 1; i >= 0; --i) {
-            for (int j = Size - 1; j > i; --j) x[i] -= lu_(i, j) * x[j];
-            x[i] *= lu_(i, i);
-        }
-    }
-
-private:
-    Matrix lu_ = Matrix::Identity();  ///< With the reciprocals on its diagonal.
-};
 
 /// Odeint's rosenbrock4 (Hairer and Wanner's RODAS) on the structure of a cascade. Odeint's own
 /// factorises one dense uBLAS matrix for all tanks. As nothing flows upstream, a small matrix for
@@ -66,7 +33,7 @@ public:
         const auto stage = [&](Tanks& k, double when, const auto& correction) {
             cascade(out, error, time + when * step);
             k = view(error) + correction;
-            solve(cascade.day.dilutionPerDay, k);
+            solve(k);
         };
         // Odeint's table has d4 with the wrong sign; RODAS has -0.0362.
         const double d4 = -std::abs(c.d4);
@@ -88,11 +55,31 @@ public:
         view(error) = k6;
     }
 
+    /// Of third order, at a share of the last step.
+    void interpolate(const state_type& in, const state_type& out, double share,
+                     state_type& between) const {
+        const auto& c = coefficients_;
+        const auto& [k1, k2, k3, k4, k5, k6] = stages_;
+        const double bow = share * (1 - share);
+        view(between) = (1 - share) * view(in) + share * view(out) +
+                        bow * (c.d21 + share * c.d31) * k1 + bow * (c.d22 + share * c.d32) * k2 +
+                        bow * (c.d23 + share * c.d33) * k3 + bow * (c.d24 + share * c.d34) * k4 +
+                        bow * (c.d25 + share * c.d35) * k5;
+    }
+
 private:
     static constexpr int kStates = Cascade<Kinetics>::kStates;
     static constexpr int kVariables = Cascade<Kinetics>::kVariables;
+    static constexpr int kGases = Kinetics::kGases;
+    static constexpr int kMeters = kVariables - kStates;
     using Tanks = Eigen::Matrix<double, kVariables, Eigen::Dynamic>;
-    using Block = Eigen::Matrix<double, kVariables, kVariables>;
+    using Vector = Eigen::Matrix<double, kStates, 1>;
+
+    struct Block {
+        SparseFactors<kStates> factors;
+        Eigen::Matrix<double, kMeters, kStates, Eigen::RowMajor> meters;  ///< Their slopes.
+    };
+
     /// A value with its derivatives by each state, and last by time.
     using Dual = Eigen::AutoDiffScalar<Eigen::Matrix<double, kStates + 1, 1>>;
 
@@ -104,58 +91,70 @@ private:
         return {values.data(), kVariables, std::ssize(values) / kVariables};
     }
 
-    /// Factorises shift I - J for each tank, and notes how its rates drift with the season.
+    /// Factorises shift I - J for each tank, and notes how its rates drift with the season. The
+    /// flows are linear, and nothing depends on a meter, so only the reactions need derivatives.
     void factorise(const Cascade<Kinetics>& cascade, const state_type& state, double time,
                    double shift) {
         const auto tanks = view(state);
-        factors_.resize(tanks.cols());
-        drift_.resize(kVariables, tanks.cols());
-        const Dual tFactor = cascade.day.season.tFactor(Dual(time, kStates + 1, kStates));
+        const Kinetics& kinetics = cascade.kinetics;
+        blocks_.resize(tanks.cols());
+        drift_.setZero(kVariables, tanks.cols());
+        inverseShift_ = 1 / shift;
+        for (int i = 0; i < kStates; ++i)
+            flows_[i] = cascade.conditions.dilutionPerDay * kinetics.flowShare(i);
+        const Dual tFactor = cascade.conditions.season.tFactor(Dual(time, kStates + 1, kStates));
         std::array<Dual, kStates> x;
-        std::array<Dual, kStates> upstream;  // Any constant has the same derivatives.
-        upstream.fill(Dual(0.0));
         for (Eigen::Index tank = 0; tank < tanks.cols(); ++tank) {
             for (int i = 0; i < kStates; ++i) x[i] = Dual(tanks(i, tank), kStates + 1, i);
-            const auto rates = cascade.tankRates(x, upstream, tFactor);
-            Block matrix = shift * Block::Identity();
-            for (int i = 0; i < kVariables; ++i) {
-                const auto& derivatives = rates[i].derivatives();
-                matrix.row(i).template head<kStates>() -= derivatives.template head<kStates>();
-                drift_(i, tank) = derivatives[kStates];
-            }
-            factors_[tank] = Factors<kVariables>(matrix);
+            const auto [change, gas] = kinetics.react(x, tFactor);
+            const auto slopesOf = [&](const Dual& rate, int variable) {
+                drift_(variable, tank) = rate.derivatives()[kStates];
+                return rate.derivatives().template head<kStates>();
+            };
+            Eigen::Matrix<double, kStates, kStates, Eigen::RowMajor> matrix;
+            for (int i = 0; i < kStates; ++i) matrix.row(i) = -slopesOf(change[i], i);
+            matrix.diagonal().array() += shift + flows_.array();
+            auto& [factors, meters] = blocks_[tank];
+            factors.compute(matrix);
+            for (int i = 0; i < kGases; ++i) meters.row(i) = slopesOf(gas[i], kStates + i);
+            for (int i = kGases; i < kMeters; ++i)
+                meters.row(i) = flows_.cwiseProduct(Vector(kinetics.contents()[i - kGases].data()));
         }
     }
 
     /// Block forward substitution, in place.
-    void solve(double dilutionPerDay, Tanks& k) const {
+    void solve(Tanks& k) const {
         for (Eigen::Index tank = 0; tank < k.cols(); ++tank) {
-            Eigen::Matrix<double, kVariables, 1> known = k.col(tank);
-            if (tank > 0) {
-                known.template head<kStates>() +=
-                    dilutionPerDay * k.col(tank - 1).template head<kStates>();
-            }
-            factors_[tank].solveInPlace(known);
-            k.col(tank) = known;
+            Vector known = k.col(tank).template head<kStates>();
+            if (tank > 0) known += flows_.cwiseProduct(k.col(tank - 1).template head<kStates>());
+            blocks_[tank].factors.solveInPlace(known);
+            k.col(tank).template head<kStates>() = known;
+            auto meters = k.col(tank).template tail<kMeters>();
+            meters = inverseShift_ * (meters + blocks_[tank].meters.lazyProduct(known));
         }
     }
 
     boost::numeric::odeint::default_rosenbrock_coefficients<double> coefficients_;
-    std::vector<Factors<kVariables>> factors_;
+    std::vector<Block> blocks_;
+    Vector flows_;
+    double inverseShift_ = 0;
     Tanks drift_;
     std::array<Tanks, 6> stages_;
 };
 
 template <class Kinetics>
-class ImplicitSolver final : public DaySolver {
+class ImplicitSolver final : public SpanSolver {
 public:
     ImplicitSolver(const Kinetics& kinetics, std::size_t tanks, double tolerance)
         : solver_(kinetics, std::vector<double>(tanks * Cascade<Kinetics>::kVariables), tolerance) {
     }
 
-    bool advance(const DayConditions& conditions, CascadeState& state, int mostSteps) override {
-        return solver_.advance(conditions, state, mostSteps);
+    bool advance(const Conditions& conditions, CascadeState& state, int mostSteps,
+                 const Watch& watch) override {
+        return solver_.advance(conditions, state, mostSteps, watch);
     }
+
+    [[nodiscard]] std::size_t hardestState() const override { return solver_.hardestState(); }
 
 private:
     ControlledSolver<Kinetics, CascadeRosenbrock<Kinetics>> solver_;
@@ -163,11 +162,14 @@ private:
 
 }  // namespace
 
-std::unique_ptr<DaySolver> makeImplicitSolver(const AnyKinetics& kinetics,
-                                              const CascadeState& shape, double tolerance) {
+std::unique_ptr<SpanSolver> makeImplicitSolver(const AnyKinetics& kinetics,
+                                               const CascadeState& shape, double tolerance) {
     return std::visit(
-        [&]<class Kinetics>(const Kinetics& model) -> std::unique_ptr<DaySolver> {
-            return std::make_unique<ImplicitSolver<Kinetics>>(model, shape.tanks(), tolerance);
+        [&]<class Kinetics>(const Kinetics& model) -> std::unique_ptr<SpanSolver> {
+            // In a model that is always stiff, the estimate is of states that soon forget their
+            // errors. Those that last are some thirty times smaller.
+            return std::make_unique<ImplicitSolver<Kinetics>>(
+                model, shape.tanks(), Kinetics::kStiff ? 30 * tolerance : tolerance);
         },
         kinetics);
 }

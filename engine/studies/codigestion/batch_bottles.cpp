@@ -4,21 +4,37 @@
 #include <cmath>
 #include <set>
 
+#include <QRegularExpression>
+
 #include "core/named.h"
+#include "core/qt_text.h"
 #include "core/units.h"
 #include "data/question.h"
 
 namespace digestwin {
 namespace {
 
-/// The first column whose heading has one of these words, or null.
-const RawColumn* columnWith(const RawTable& table, const std::vector<std::string>& words,
-                            const RawColumn* taken = nullptr) {
-    for (const std::string& word : words) {
-        for (const RawColumn& column : table.columns) {
-            if (&column != taken && folded(column.name).find(word) != std::string::npos)
-                return &column;
+using Patterns = std::initializer_list<const char*>;
+
+bool headed(const RawColumn& column, const char* pattern) {
+    return toQString(column.name)
+        .contains(QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption));
+}
+
+/// The one column that fits the first of the patterns which any fits, or null. It has text, or else
+/// numbers.
+const RawColumn* columnOf(std::span<const RawColumn> columns, const char* what, bool text,
+                          Patterns patterns, const char* unless = "^$") {
+    for (const char* pattern : patterns) {
+        const RawColumn* found = nullptr;
+        for (const RawColumn& column : columns) {
+            if (column.text != text || !headed(column, pattern) || headed(column, unless)) continue;
+            if (found != nullptr)
+                throw InputError("Both {} and {} may be the {}. Rename or remove one.",
+                                 inQuotes(found->name), inQuotes(column.name), what);
+            found = &column;
         }
+        if (found != nullptr) return found;
     }
     return nullptr;
 }
@@ -40,31 +56,52 @@ double factorOf(const RawColumn& column, Dimension dimension, double wanted) {
     return unit->scale / wanted;
 }
 
-std::vector<double> daysOf(const Source& source, const ReadOptions& read, const RawColumn& first) {
-    std::vector<double> days = first.values;
-    if (first.text) {
-        days = readRawTable(source, read).times;
-        if (days.size() != first.values.size())
-            throw InputError("Its first column must give the time.");
-        const double start = days.front();
-        for (double& day : days) day -= start;
-    } else {
-        for (double& day : days) day *= factorOf(first, Dimension::Time, 1);
-    }
+std::vector<double> daysOf(const Source& source, const ReadOptions& read, const RawColumn& time,
+                           std::vector<std::string>& notes) {
+    constexpr double kLatestStart = 1000;  // Beyond it, a number is a spreadsheet's date.
+    std::vector<double> days = time.text ? readRawTable(source, read).times : time.values;
+    if (days.size() != time.values.size()) throw InputError("Its first column must give the time.");
+    const bool dated = time.text || days.front() > kLatestStart;
+    const double start = dated ? days.front() : 0;
+    if (dated) notes.emplace_back("The first row's date is taken as the start of the test.");
+    const double bare =
+        headed(time, R"((^|[^a-z])(h|hrs?|hours?|stunden)($|[^a-z]))") ? 1.0 / 24 : 1;
+    const double factor = time.unit.empty() ? bare : factorOf(time, Dimension::Time, 1);
+    for (double& day : days) day = (day - start) * (dated ? 1 : factor);
     const auto disordered = [](double before, double after) { return !(after > before); };
     if (!(days.front() >= 0) || std::ranges::adjacent_find(days, disordered) != days.end())
-        throw InputError(
-            "Its first column must give the time on every row, from zero on, and rising.");
+        throw InputError("{} must give the time on every row, from zero on, and rising.",
+                         inQuotes(time.name));
     return days;
 }
 
-/// By its heading as a whole or as a number, without any unit.
+/// Cumulative gas cannot fall, so from where it does, a bottle has leaked or its counter has
+/// failed.
+void dropAfterFailure(Bottle& bottle, const std::string& id, std::span<const double> days,
+                      std::vector<std::string>& notes) {
+    double whole = 0;
+    for (const double volume : bottle.methaneMl) whole = std::max(whole, volume);
+    double most = 0;
+    for (std::size_t time = 0; time < days.size(); ++time) {
+        if (bottle.methaneMl[time] < most - 0.2 * whole) {
+            notes.push_back(
+                fmt::format("The methane of bottle {} falls on day {}, so its readings from then "
+                            "on are left out. They must be cumulative.",
+                            inQuotes(id), formatNumber(days[time])));
+            std::ranges::fill(std::span(bottle.methaneMl).subspan(time), kMissing);
+            return;
+        }
+        most = std::max(most, bottle.methaneMl[time]);
+    }
+}
+
+/// By its heading as a whole, without any unit, or by the number that it starts with.
 const RawColumn& volumesOf(const RawTable& volumes, const std::string& id) {
     std::vector<std::string> headings;
     for (const RawColumn& column : std::span(volumes.columns).subspan(1)) {
         const std::string bare(trimmed(column.name.substr(0, column.name.find_first_of("(["))));
         if (bare == id || column.name == id ||
-            (parseNumber(id) && parseNumber(bare) == parseNumber(id)))
+            (parseNumber(id) && parseNumber(bare.substr(0, bare.find(' '))) == parseNumber(id)))
             return column;
         headings.push_back(column.name);
     }
@@ -80,17 +117,24 @@ Bottles readBottles(const BatchOptions& options, std::vector<std::string>& notes
     Bottles all;
     const RawTable volumes = inContext(inQuotes(options.volumes->path()), [&] {
         RawTable table = readRawTable(*options.volumes, timeless);
-        all.days = daysOf(*options.volumes, options.read, table.columns.front());
+        const auto time = std::ranges::find_if(table.columns, [](const RawColumn& column) {
+            return headed(column, "time|day|hour|date|zeit|tag");
+        });
+        if (time != table.columns.end()) table.columns.erase(table.columns.begin(), time);
+        all.days = daysOf(*options.volumes, options.read, table.columns.front(), notes);
         return table;
     });
     inContext(inQuotes(options.bottles->path()), [&] {
         const RawTable table = readRawTable(*options.bottles, timeless);
-        const RawColumn* inoculum = columnWith(table, {"inoc"});
-        const RawColumn* vs =
-            columnWith(table, {"subvs", "substratevs", "vs", "volatile"}, inoculum);
         const auto rest = std::span(table.columns).subspan(1);
-        const auto substrate = std::ranges::find_if(rest, &RawColumn::text);
-        if (vs == nullptr || substrate == rest.end()) {
+        const RawColumn* inoculum =
+            columnOf(rest, "inoculum", false, {"^(?!.*vs).*inoc", "inoc"}, "%|ratio");
+        const RawColumn* vs = columnOf(
+            rest, "substrate's VS", false,
+            {"(sub|sample).*(vs|volatile)|vs.*(sub|sample|added)", "vs|volatile"}, "inoc|%|total");
+        const RawColumn* substrate =
+            columnOf(rest, "substrate", true, {"substrat|descr|feedstock", "sample|name", "."});
+        if (vs == nullptr || substrate == nullptr) {
             throw InputError(
                 "It needs the bottle in its first column, a column that names the substrate, and "
                 "one with 'VS' in its heading for the grams of substrate VS.");
@@ -98,6 +142,8 @@ Bottles readBottles(const BatchOptions& options, std::vector<std::string>& notes
         if (inoculum == nullptr)
             notes.emplace_back(
                 "No column gives the inoculum, so every bottle is taken to have the same.");
+        notes.push_back(fmt::format("The substrate is {}, and its VS {}.",
+                                    inQuotes(substrate->name), inQuotes(vs->name)));
         std::set<const RawColumn*> used;
         for (std::size_t row = 0; row < table.lines.size(); ++row) {
             const std::string id = cellOf(table.columns.front(), row);
@@ -117,6 +163,16 @@ Bottles readBottles(const BatchOptions& options, std::vector<std::string>& notes
             }
             for (double& volume : bottle.methaneMl)
                 volume *= factorOf(own, Dimension::Volume, 1e-6);
+            dropAfterFailure(bottle, id, all.days, notes);
+            for (const Bottle& other : all.bottles) {
+                if (folded(other.substrate) != folded(bottle.substrate)) continue;
+                bottle.substrate = other.substrate;
+                if ((other.vsG == 0) != (bottle.vsG == 0))
+                    throw InputError(
+                        "Some bottles of {} have a VS of 0, as blanks do, and some not. See line "
+                        "{}.",
+                        inQuotes(other.substrate), table.lines[row]);
+            }
             all.bottles.push_back(std::move(bottle));
         }
         if (used.size() + 1 < volumes.columns.size())

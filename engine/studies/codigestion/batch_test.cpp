@@ -82,6 +82,12 @@ BatchResult fitBatchTest(const BatchOptions& options) {
         }
         substrate.gompertz = fitGompertz(substrate.days, substrate.methane);
         substrate.firstOrder = fitFirstOrder(substrate.days, substrate.methane);
+        if (substrate.days.back() < all.days.back()) {
+            result.notes.push_back(
+                fmt::format("The curve of {} ends on day {}, as its bottles or the blanks have no "
+                            "later reading.",
+                            inQuotes(substrate.name), formatNumber(substrate.days.back())));
+        }
         const double potential = substrate.gompertz.parameters.front().value;
         if (potential > 1100 || potential < 5) {
             result.notes.push_back(
@@ -147,8 +153,9 @@ Figure BatchResult::figure() const {
     return figure;
 }
 
-void BatchResult::addTo(FeedstockLibrary& library, const Substrate& substrate) const {
-    const auto known = std::ranges::find(library, substrate.name, &Feedstock::name);
+std::string BatchResult::addTo(FeedstockLibrary& library, const Substrate& substrate) const {
+    const auto known = std::ranges::find(library, folded(substrate.name),
+                                         [](const Feedstock& own) { return folded(own.name); });
     Feedstock entry = known == library.end() ? Feedstock::assumed(substrate.name) : *known;
     const std::string source = fmt::format("Batch test {}, {} bottles", file, substrate.bottles);
     // A plant is no bottle, so the spans are wider than the confidence intervals.
@@ -159,7 +166,16 @@ void BatchResult::addTo(FeedstockLibrary& library, const Substrate& substrate) c
     entry.facts[Feedstock::Yield] = {yield, rounded(0.6 * yield), rounded(1.4 * yield), source};
     entry.facts[Feedstock::Rate] = {rate, rounded(rate / 3), rounded(3 * rate), source};
     entry.facts[Feedstock::Lag] = {lag, 0, lag + 1, source};
+    std::string told =
+        known != library.end()
+            ? fmt::format("The library's {} has the new curve.", inQuotes(entry.name))
+            : fmt::format(
+                  "{} is in the library, with an assumed TS of {} % and VS of {} %. Give its own "
+                  "before you use it.",
+                  inQuotes(entry.name), entry.facts[Feedstock::TotalSolids].value,
+                  entry.facts[Feedstock::VolatileShare].value);
     addFeedstock(library, std::move(entry));
+    return told;
 }
 
 QJsonObject toJson(const BatchResult& result) {

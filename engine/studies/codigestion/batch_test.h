@@ -37,7 +37,8 @@ struct BatchResult {
     [[nodiscard]] Figure figure() const;
 
     /// Sets a substrate's Gompertz parameters in the entry of its name, which is added if need be.
-    void addTo(FeedstockLibrary& library, const Substrate& substrate) const;
+    /// Returns what a user should be told.
+    std::string addTo(FeedstockLibrary& library, const Substrate& substrate) const;
 };
 
 BatchResult fitBatchTest(const BatchOptions& options);

@@ -30,7 +30,7 @@ Sheet calibrationSheet(const DailyLog& log, Calendar calendar) {
                              {"standard_error", "±"},
                              {"low", "From"},
                              {"high", "To"},
-                             {"determined", "The data"}}};
+                             {"the_data", "The data"}}};
     for (std::size_t i = 0; i < last.feeds.size(); ++i) {
         const auto& [curve, spans, deviations] = last.feeds[i];
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <numeric>
+#include <utility>
 
 #include <glpk.h>
 
@@ -15,9 +16,17 @@ namespace digestwin {
 namespace {
 
 /// GLPK's problem, whose columns and rows count from 1.
-class Program {
+class Simplex {
 public:
     using Terms = std::vector<std::pair<int, double>>;
+
+    /// One bound of a row or a column, and another value for it.
+    struct Side {
+        bool ofRow;
+        int index;
+        bool upper = true;
+        double other = kUnlimited;
+    };
 
     int addColumn(double low, double high, double cost) {
         const int column = glp_add_cols(problem_.get(), 1);
@@ -59,16 +68,30 @@ public:
         return glp_get_col_prim(problem_.get(), column);
     }
 
-    // How the objective would change with the bound that holds.
-    [[nodiscard]] double columnPrice(int column) const {
-        return glp_get_col_dual(problem_.get(), column);
+    /// How fast the objective would fall as that bound gave way.
+    [[nodiscard]] double priceOf(const Side& side) const {
+        const double dual =
+            (side.ofRow ? glp_get_row_dual : glp_get_col_dual)(problem_.get(), side.index);
+        return std::max(0.0, side.upper ? -dual : dual);
     }
-    [[nodiscard]] double rowPrice(int row) const { return glp_get_row_dual(problem_.get(), row); }
+
+    /// Swaps the bound with its other value.
+    void exchange(Side& side) {
+        const auto boundBy = [&](auto ofRow, auto ofColumn) {
+            const double bound = (side.ofRow ? ofRow : ofColumn)(problem_.get(), side.index);
+            return std::abs(bound) > 1e300 ? std::copysign(kUnlimited, bound) : bound;
+        };
+        double low = boundBy(glp_get_row_lb, glp_get_col_lb);
+        double high = boundBy(glp_get_row_ub, glp_get_col_ub);
+        std::swap(side.upper ? high : low, side.other);
+        (side.ofRow ? glp_set_row_bnds : glp_set_col_bnds)(problem_.get(), side.index,
+                                                           kindOf(low, high), low, high);
+    }
 
 private:
     static int kindOf(double low, double high) {
         if (low == high) return GLP_FX;
-        if (std::isinf(low)) return GLP_UP;
+        if (std::isinf(low)) return std::isinf(high) ? GLP_FR : GLP_UP;
         return std::isinf(high) ? GLP_LO : GLP_DB;
     }
 
@@ -76,10 +99,12 @@ private:
                                                                    glp_delete_prob};
 };
 
+}  // namespace
+
 /// Gas is in units of the largest demand, and each feed in the amount that gives so much.
-class FeedProgram {
+class FeedSolver::Program {
 public:
-    FeedProgram(const PlanProblem& problem, const LinearPlant& plant)
+    Program(const PlanProblem& problem, const LinearPlant& plant)
         : problem_(problem),
           plant_(plant),
           days_(problem.demand.size()),
@@ -103,42 +128,60 @@ public:
         }
     }
 
-    FeedSolution solve(std::span<const double> correction) {
+    FeedAmounts solve(std::span<const double> correction) {
         for (std::size_t day = 0; day < gasRows_.size(); ++day) {
             const auto [row, wanted] = gasRows_[day];
-            program_.fixRow(row,
+            simplex_.fixRow(row,
                             (wanted - correction[std::min(day, correction.size() - 1)]) / gasUnit_);
         }
-        if (!program_.solve()) {
+        if (!simplex_.solve()) {
             throw InputError(
                 "No plan fits these limits. The least amounts may be over the loading limit, or a "
                 "feed with a gate fee may need a most daily amount.");
         }
-        FeedSolution solution;
-        std::map<std::string, double> harm;
-        for (const auto& [row, name] : limits_) harm[name] += std::abs(program_.rowPrice(row));
+        FeedAmounts amounts(columns_.size());
         for (std::size_t feed = 0; feed < columns_.size(); ++feed) {
-            const FeedLimits& limits = problem_.feeds[feed];
-            std::vector<double>& amounts = solution.amounts.emplace_back();
             for (const int column : std::span(columns_[feed]).first(days_)) {
-                amounts.push_back(
-                    std::clamp(program_.value(column) * units_[feed], limits.least, limits.most));
-                const double price = program_.columnPrice(column);
-                if (price < 0 && limits.most > 0)
-                    harm["the most daily amount of " + inQuotes(limits.name)] -= price;
-                if (price > 0 && limits.least > 0)
-                    harm["the least daily amount of " + inQuotes(limits.name)] += price;
+                const double amount = simplex_.value(column);
+                amounts[feed].push_back(amount < 1e-12 ? 0 : amount * units_[feed]);
             }
         }
-        // A limit that only costs money is not what keeps the gas from the demand.
-        std::erase_if(harm, [](const auto& entry) { return entry.second < 0.25; });
-        for (const auto& [name, size] : harm) solution.binding.push_back(name);
-        std::ranges::stable_sort(solution.binding, std::greater(),
-                                 [&](const std::string& name) { return harm[name]; });
-        return solution;
+        return amounts;
+    }
+
+    /// Those with the largest shadow prices are lifted one at a time.
+    std::vector<std::string> bindingLimits() {
+        constexpr std::size_t kMostTried = 8;
+        std::vector<std::pair<double, std::string>> ranked;
+        for (const auto& [name, sides] : limits_) {
+            double price = 0;
+            for (const Simplex::Side& side : sides) price += simplex_.priceOf(side);
+            if (price > 1e-6) ranked.emplace_back(price, name);
+        }
+        std::ranges::sort(ranked, std::greater());
+        ranked.resize(std::min(ranked.size(), kMostTried));
+        const double before = miss();
+        for (auto& [gain, name] : ranked) {
+            std::vector<Simplex::Side> sides = limits_[name];
+            for (Simplex::Side& side : sides) simplex_.exchange(side);
+            gain = simplex_.solve() ? before - miss() : 0;
+            for (Simplex::Side& side : sides) simplex_.exchange(side);
+        }
+        std::ranges::sort(ranked, std::greater());
+        std::vector<std::string> names;
+        for (const auto& [gain, name] : ranked) {
+            if (gain > 1e-6 && gain > 0.1 * ranked.front().first) names.push_back(name);
+        }
+        return names;
     }
 
 private:
+    [[nodiscard]] double miss() const {
+        double sum = 0;
+        for (const int column : misses_) sum += simplex_.value(column);
+        return sum;
+    }
+
     void addFeed(std::size_t feed, double cost) {
         // Of plans that are as good, the steadiest is taken. A change over its limit is a last
         // resort.
@@ -147,66 +190,88 @@ private:
         const FeedLimits& limits = problem_.feeds[feed];
         const double unit = units_[feed];
         std::vector<int>& columns = columns_.emplace_back();
-        Program::Terms total;
+        const auto sidesOf = [&](const char* limit) -> auto& {
+            return limits_[fmt::format("the {} of {}", limit, inQuotes(limits.name))];
+        };
+        Simplex::Terms total;
         for (std::size_t day = 0; day < plant_.baseGas.size(); ++day) {
-            columns.push_back(program_.addColumn(limits.least / unit, limits.most / unit,
+            const double given =
+                day < days_ && !plant_.given.empty() ? plant_.given[feed][day] : kMissing;
+            const bool open = !(given >= 0);
+            columns.push_back(simplex_.addColumn((open ? limits.least : given) / unit,
+                                                 (open ? limits.most : given) / unit,
                                                  day < days_ ? cost : 0));
-            if (day < days_) total.emplace_back(columns.back(), 1);
+            if (open && limits.most > 0)
+                sidesOf("most daily amount").push_back({false, columns.back()});
+            if (open && limits.least > 0)
+                sidesOf("least daily amount").push_back({false, columns.back(), false, 0});
+            if (day < days_ && open) total.emplace_back(columns.back(), 1);
             if (limits.most == 0) continue;
-            Program::Terms step{{columns.back(), 1}};
+            Simplex::Terms step{{columns.back(), 1}};
             if (day > 0) step.emplace_back(columns[day - 1], -1);
             for (const double sign : {1.0, -1.0}) {
-                step.emplace_back(program_.addColumn(0, limits.change / unit, kUnrest), sign);
+                step.emplace_back(simplex_.addColumn(0, limits.change / unit, kUnrest), sign);
+                sidesOf("largest change").push_back({false, step.back().first});
                 if (std::isfinite(limits.change) && day < days_)
-                    step.emplace_back(program_.addColumn(0, kUnlimited, kLastResort), sign);
+                    step.emplace_back(simplex_.addColumn(0, kUnlimited, kLastResort), sign);
             }
             const double before = day == 0 ? plant_.lastAmounts[feed] / unit : 0;
-            const int row = program_.addRow(step, before, before);
-            if (std::isfinite(limits.change) && day < days_)
-                limits_.emplace_back(row, "the largest change of " + inQuotes(limits.name));
+            simplex_.addRow(step, before, before);
         }
         if (std::isfinite(limits.stock))
-            limits_.emplace_back(program_.addRow(total, -kUnlimited, limits.stock / unit),
-                                 "the stock of " + inQuotes(limits.name));
+            sidesOf("stock").push_back(
+                {true, simplex_.addRow(total, -kUnlimited, limits.stock / unit)});
     }
 
     void addDay(std::size_t day, double demand) {
         const double weight = day < days_ ? 1 : 0.25;
-        Program::Terms gas{
-            {program_.addColumn(0, kUnlimited, weight), 1},
-            {program_.addColumn(0, kUnlimited, weight * problem_.weights["surplus_weight"]), -1}};
-        Program::Terms loading;
+        Simplex::Terms gas{
+            {simplex_.addColumn(0, kUnlimited, weight), 1},
+            {simplex_.addColumn(0, kUnlimited, weight * problem_.weights["surplus_weight"]), -1}};
+        if (day < days_) misses_.insert(misses_.end(), {gas[0].first, gas[1].first});
+        Simplex::Terms loading;
+        // What has been fed cannot be held to a limit.
+        const bool fed = day < days_ &&
+                         std::ranges::any_of(
+                             plant_.given, [&](const auto& amounts) { return amounts[day] >= 0; });
         for (std::size_t feed = 0; feed < columns_.size(); ++feed) {
-            if (problem_.feeds[feed].most == 0) continue;
             for (std::size_t age = 0; age <= day; ++age) {
                 const double factor = plant_.responses[feed].at(age) * units_[feed] / gasUnit_;
                 if (factor > 1e-6) gas.emplace_back(columns_[feed][day - age], factor);
             }
-            if (std::isfinite(problem_.loadingLimit))
+            if (std::isfinite(problem_.loadingLimit * plant_.loadingPerUnit[feed]) && !fed)
                 loading.emplace_back(columns_[feed][day], plant_.loadingPerUnit[feed] *
                                                               units_[feed] / problem_.loadingLimit);
         }
-        gasRows_.emplace_back(program_.addRow(gas, 0, 0), demand - plant_.baseGas[day]);
-        if (loading.empty()) return;
-        const int row = program_.addRow(loading, -kUnlimited, 1);
-        if (day < days_) limits_.emplace_back(row, "the loading limit");
+        gasRows_.emplace_back(simplex_.addRow(gas, 0, 0), demand - plant_.baseGas[day]);
+        if (!loading.empty())
+            limits_["the loading limit"].push_back(
+                {true, simplex_.addRow(loading, -kUnlimited, 1)});
     }
 
     const PlanProblem& problem_;
     const LinearPlant& plant_;
     std::size_t days_;
     double gasUnit_;
-    Program program_;
+    Simplex simplex_;
     std::vector<double> units_;
     std::vector<std::vector<int>> columns_;  ///< Of each feed on each day.
-    std::vector<std::pair<int, std::string>> limits_;
+    std::map<std::string, std::vector<Simplex::Side>> limits_;
+    std::vector<int> misses_;
     std::vector<std::pair<int, double>> gasRows_;  ///< With the gas that new feed is to give.
 };
 
-}  // namespace
+FeedSolver::FeedSolver(const PlanProblem& problem, const LinearPlant& plant)
+    : program_(std::make_unique<Program>(problem, plant)) {}
 
-FeedSolver feedSolverOf(const PlanProblem& problem, const LinearPlant& plant) {
-    return std::bind_front(&FeedProgram::solve, std::make_shared<FeedProgram>(problem, plant));
+FeedSolver::~FeedSolver() = default;
+
+FeedAmounts FeedSolver::solve(std::span<const double> correction) {
+    return program_->solve(correction);
+}
+
+std::vector<std::string> FeedSolver::bindingLimits() {
+    return program_->bindingLimits();
 }
 
 }  // namespace digestwin

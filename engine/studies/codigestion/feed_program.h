@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <memory>
 #include <span>
 
 #include "studies/codigestion/plan_problem.h"
@@ -20,21 +20,28 @@ struct LinearPlant {
     std::vector<std::vector<double>>
         responses;  ///< For each feed, the gas of one unit at each age.
     std::vector<double> lastAmounts;
-    std::vector<double> loadingPerUnit;  ///< Only read if the loading is limited.
+    FeedAmounts given;                   ///< If any: what has been fed already, and else kMissing.
+    std::vector<double> loadingPerUnit;  ///< Missing where it is unknown.
 };
-
-struct FeedSolution {
-    FeedAmounts amounts;
-
-    /// The limits that keep the gas from the demand, in words, the most costly first.
-    std::vector<std::string> binding;
-};
-
-/// Takes what to add to each day's gas. The last of those also serves the days after it.
-using FeedSolver = std::function<FeedSolution(std::span<const double> correction)>;
 
 /// The least weighted sum of shortfall, surplus and cost, by GLPK's simplex method. A limit on the
-/// change gives way where the others leave no choice. Both arguments must outlive the solver.
-FeedSolver feedSolverOf(const PlanProblem& problem, const LinearPlant& plant);
+/// change gives way where the others leave no choice.
+class FeedSolver {
+public:
+    /// Both must outlive it.
+    FeedSolver(const PlanProblem& problem, const LinearPlant& plant);
+    ~FeedSolver();
+
+    /// Takes what to add to each day's gas. The last of those also serves the days after it.
+    FeedAmounts solve(std::span<const double> correction);
+
+    /// The limits without which the last solution would be nearer the demand, in words, the most
+    /// telling first.
+    std::vector<std::string> bindingLimits();
+
+private:
+    class Program;
+    std::unique_ptr<Program> program_;
+};
 
 }  // namespace digestwin

@@ -1,10 +1,16 @@
 #include "studies/codigestion/feedstock.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include <QRegularExpression>
+
+#include "core/conventions.h"
 #include "core/files.h"
+#include "core/qt_text.h"
 #include "core/table.h"
 #include "core/toml_reader.h"
+#include "process/feed_description.h"
 
 namespace digestwin {
 namespace {
@@ -33,9 +39,16 @@ Feedstock feedstockOf(TomlReader& reader, const toml::table& table) {
 }  // namespace
 
 Feedstock Feedstock::assumed(std::string name) {
-    return {
-        std::move(name),
-        {{{20, 20, 20}, {85, 85, 85}, {20, 20, 20}, {300, 50, 1000}, {30, 3, 300}, {0.5, 0, 5}}}};
+    return {std::move(name),
+            {{{20, 20, 20},
+              {85, 85, 85},
+              {20, 20, 20},
+              {15, 15, 15},
+              {5, 5, 5},
+              {1, 1, 1},
+              {300, 50, 1000},
+              {30, 3, 300},
+              {0.5, 0, 5}}}};
 }
 
 GompertzCurve Feedstock::curvePerTonne(double Fact::* member) const {
@@ -44,16 +57,32 @@ GompertzCurve Feedstock::curvePerTonne(double Fact::* member) const {
             facts[Lag].*member};
 }
 
+ParameterSet Feedstock::description() const {
+    const double protein = facts[Protein].value;
+    const double fat = facts[Fat].value;
+    const double carbohydrate = std::max(0.0, 100 - protein - fat);
+    const double most =
+        10 * (carbohydrate * kCarbohydrateNlPerG + protein * kProteinNlPerG + fat * kFatNlPerG);
+    ParameterSet values(feedDescriptionParameters());
+    for (const auto& [key, value] :
+         {std::pair("vs", 10 * vsPercent()),
+          std::pair("degradable", 100 * facts[Yield].value / most),
+          std::pair("carbohydrate", carbohydrate), std::pair("protein", protein),
+          std::pair("fat", fat), std::pair("tan", facts[Ammonia].value)})
+        values.set(key, std::min(std::round(10 * value) / 10, values.describe(key).maximum));
+    return values;
+}
+
 void Feedstock::validate() const {
     if (folded(name).empty()) throw InputError("A feedstock needs a name.");
     for (std::size_t i = 0; i < facts.size(); ++i) {
         const Fact& fact = facts.at(i);
-        const auto& [key, label, most] = kProperties.at(i);
+        const auto& [key, label, most, least] = kProperties.at(i);
         for (const double number :
              {fact.value, i < Yield ? fact.value : fact.low, i < Yield ? fact.value : fact.high}) {
-            if ((number > 0 || (i == Lag && number == 0)) && number <= most) continue;
-            throw InputError("{}: {} is {}. It must be {} 0, and at most {}.", inQuotes(name),
-                             label, formatNumber(number), i == Lag ? "at least" : "above", most);
+            if (number >= least && number <= most) continue;
+            throw InputError("{}: {} is {}. It must be from {} to {}.", inQuotes(name), label,
+                             formatNumber(number), least, most);
         }
         if (i >= Yield && (fact.value < fact.low || fact.value > fact.high)) {
             throw InputError("{}: {} is {}, outside its span from {} to {}.", inQuotes(name), label,
@@ -106,13 +135,13 @@ void addFeedstock(FeedstockLibrary& library, Feedstock entry) {
 }
 
 const Feedstock* feedstockInHeading(const FeedstockLibrary& library, std::string_view heading) {
-    // A short name, as a batch test's "SC", would turn up inside other words.
-    constexpr std::size_t kShortest = 4;
+    static const QRegularExpression kBreaks(R"([^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu}))");
+    const auto wordsOf = [](std::string_view text) {
+        return (' ' + toQString(text) + ' ').replace(kBreaks, " ").toLower();
+    };
     const Feedstock* best = nullptr;
     for (const Feedstock& entry : library) {
-        const std::string name = folded(entry.name);
-        const bool found =
-            name.size() >= kShortest && folded(heading).find(name) != std::string::npos;
+        const bool found = wordsOf(heading).contains(wordsOf(entry.name));
         if (found && (best == nullptr || entry.name.size() > best->name.size())) best = &entry;
     }
     return best;

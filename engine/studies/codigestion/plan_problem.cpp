@@ -1,6 +1,7 @@
 #include "studies/codigestion/plan_problem.h"
 
 #include <cmath>
+#include <set>
 
 #include <fmt/ranges.h>
 
@@ -82,13 +83,16 @@ PlanProblem planProblemFromToml(const std::string& text, const std::string& file
         for (const Parameter& weight : planParameters())
             problem.weights.set(weight.key,
                                 reader.number(root, weight.key).value_or(weight.standard));
+        std::set<std::string> listed;
         std::vector<std::string> keys{"name"};
         for (const FeedLimits::Field& field : FeedLimits::fields()) keys.emplace_back(field.key);
         for (const toml::table* table : reader.sections(root, "feeds")) {
             reader.allowOnly(*table, keys);
             const FeedLimits& known = named(problem.feeds, reader.text(*table, "name").value_or(""),
                                             &FeedLimits::name, "feed of the model named");
-            FeedLimits feed{.name = known.name, .vsPercent = known.vsPercent};
+            if (!listed.insert(known.name).second)
+                throw InputError("{} is listed twice.", inQuotes(known.name));
+            FeedLimits feed = known;
             for (const FeedLimits::Field& field : FeedLimits::fields())
                 feed.*field.member = reader.number(*table, field.key).value_or(feed.*field.member);
             problem.feeds[&known - problem.feeds.data()] = std::move(feed);
@@ -103,7 +107,7 @@ std::string toToml(const PlanProblem& problem) {
     std::string text =
         fmt::format("format = {}\ndemand = [{}]\n", kFormat, fmt::join(problem.demand, ", "));
     const auto add = [&](std::string_view key, double value) {
-        if (std::isfinite(value)) text += fmt::format("{} = {}\n", key, value);
+        if (!std::isnan(value)) text += fmt::format("{} = {}\n", key, value);
     };
     add("loading_limit", problem.loadingLimit);
     add("volume_m3", problem.volumeM3);

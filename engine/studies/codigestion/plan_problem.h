@@ -45,7 +45,7 @@ struct PlanProblem {
     void validate() const;
 };
 
-/// What the text says outranks `problem`. A feed that it lists has only the limits that it lists.
+/// What the text says outranks `problem`.
 PlanProblem planProblemFromToml(const std::string& text, const std::string& file,
                                 PlanProblem problem);
 

@@ -31,9 +31,24 @@ double missOf(const PlanProblem& problem, const FeedPlan& plan) {
 
 /// Rounded up to three digits, for a limit that is easy to read.
 double roundedUp(double value) {
-    const double step = value > 0 ? std::pow(10, std::floor(std::log10(value)) - 2) : 1;
+    if (value <= 0) return 0;
+    const double step = std::pow(10, std::floor(std::log10(value)) - 2);
     return parseNumber(fmt::format("{:.3g}", std::ceil(value / step - 1e-9) * step))
         .value_or(value);
+}
+
+/// What turns a column of gas into the unit of the model's.
+double conversionOf(const Column& column, const std::string& wanted) {
+    const auto bracket = column.name.find_first_of("([");
+    const std::string stated = column.unit.empty() && bracket != std::string::npos
+                                   ? column.name.substr(bracket)
+                                   : column.unit;
+    if (stated.empty() || wanted.empty() || folded(stated) == folded(wanted)) return 1;
+    const auto from = parseUnit(stated);
+    const auto to = parseUnit(wanted);
+    if (!from || !to || from->dimension != to->dimension || from->normal != to->normal)
+        throw InputError("The demand is in {}, and the model's gas in {}.", stated, wanted);
+    return from->scale / to->scale;
 }
 
 /// The days with a shortfall, or a surplus.
@@ -90,6 +105,9 @@ Planner::Planner(FittedForecast model, std::shared_ptr<const PlantLog> newerLog,
     present_.log.response = {};
     std::erase_if(present_.notes,
                   [](const std::string& note) { return note.starts_with("Where no plan"); });
+    if (std::ranges::any_of(present_.logged,
+                            [](const auto& amounts) { return amounts.front() >= 0; }))
+        present_.notes.emplace_back("Feed that the log has after its last gas is kept as it is.");
     title_ = fmt::format("Feed plan for {}{} after {}, by the {} model",
                          present_.options.log.name(), present_.plan.synthetic ? " (synthetic)" : "",
                          formatDay(present_.log.firstDay + present_.origin, present_.plan.calendar),
@@ -150,19 +168,36 @@ std::vector<double> Planner::readDemand(const std::string& path, const ReadOptio
         if (headed == table.columns.end() && table.columns.size() != 1)
             throw InputError("It needs one column of numbers, or one that is headed 'Demand'.");
         const Column& column = headed == table.columns.end() ? table.columns.front() : *headed;
-        const std::string& unit = present_.log.target.unit;
-        if (!column.unit.empty() && !unit.empty() && folded(column.unit) != folded(unit))
-            throw InputError("The demand is in {}, and the model's gas in {}.", column.unit, unit);
+        file.requireTime();
         const int first = present_.plan.days.front();
-        const bool counted = table.calendar == Calendar::DayNumbers && table.days.front() <= 1;
+        const bool counted = table.calendar == Calendar::DayNumbers && table.days.front() == 1;
         if (!counted && (table.calendar != present_.plan.calendar || table.days.front() != first)) {
             throw InputError(
                 "The demand must start on {}, the day after the log's last gas, or count its days "
                 "from 1.",
                 formatDay(first, present_.plan.calendar));
         }
-        return table.daily(column);
+        std::vector<double> demand = table.daily(column);
+        const double factor = conversionOf(column, present_.log.target.unit);
+        for (int day = 0; day < std::ssize(demand); ++day) {
+            if (std::isnan(demand[day] *= factor))
+                throw InputError("It has no demand for day {}.",
+                                 formatDay(table.days.front() + day, table.calendar));
+        }
+        return demand;
     });
+}
+
+PlanProblem Planner::perUnitOfFeed(PlanProblem problem) const {
+    for (std::size_t feed = 0; feed < problem.feeds.size(); ++feed) {
+        const std::string& name = present_.log.feeds[feed].unit;
+        const auto rate = parseUnit(name);
+        const auto amount = parseUnit(name.substr(0, name.find('/')));
+        const double perDay = rate && amount ? rate->scale / amount->scale : 1;
+        problem.feeds[feed].price *= perDay;
+        problem.feeds[feed].stock /= perDay;
+    }
+    return problem;
 }
 
 std::vector<double> Planner::loadingPerUnit(const PlanProblem& problem) const {
@@ -186,6 +221,7 @@ LinearPlant Planner::linearPlantOf(const PlanProblem& problem) const {
     const int origin = present_.origin;
     LinearPlant plant{
         .baseGas = std::vector<double>(problem.demand.size() + LinearPlant::kTailDays),
+        .given = present_.logged,
         .loadingPerUnit = loadingPerUnit(problem)};
     for (std::size_t feed = 0; feed < problem.feeds.size(); ++feed) {
         std::vector<double>& response = plant.responses.emplace_back();
@@ -200,7 +236,8 @@ LinearPlant Planner::linearPlantOf(const PlanProblem& problem) const {
     return plant;
 }
 
-FeedPlan Planner::solve(const PlanProblem& problem) const {
+FeedPlan Planner::solve(const PlanProblem& given) const {
+    const PlanProblem problem = perUnitOfFeed(given);
     constexpr int kRounds = 8;
     problem.validate();
     if (std::ssize(problem.demand) > horizon()) {
@@ -209,13 +246,11 @@ FeedPlan Planner::solve(const PlanProblem& problem) const {
             problem.demand.size(), horizon());
     }
     const LinearPlant plant = linearPlantOf(problem);
-    const FeedSolver solver = feedSolverOf(problem, plant);
+    FeedSolver solver(problem, plant);
     std::vector<double> correction(problem.demand.size());
     std::optional<FeedPlan> best;
     for (int round = 0; round < kRounds; ++round) {
-        const FeedSolution solution = solver(correction);
-        FeedPlan plan = evaluate(problem, solution.amounts);
-        plan.binding = solution.binding;
+        FeedPlan plan = evaluate(given, solver.solve(correction));
         const std::vector<double>& expected = plan.gas.column("expected").values;
         const std::vector<double>& gompertz = plan.gas.column("gompertz").values;
         const bool linear = expected == gompertz;
@@ -228,22 +263,23 @@ FeedPlan Planner::solve(const PlanProblem& problem) const {
     }
 
     FeedPlan plan = std::move(best).value_or(FeedPlan());
-    if (meets(plan)) {
-        plan.binding.clear();
-    } else if (!plan.binding.empty()) {
+    if (meets(plan)) return plan;
+    plan.binding = solver.bindingLimits();
+    if (!plan.binding.empty()) {
         plan.verdict += fmt::format(
             " What binds: {}.",
             joined(std::span(plan.binding).first(std::min<std::size_t>(3, plan.binding.size())),
                    "; "));
     } else {
         plan.verdict +=
-            " No limit binds: gas follows the feed too slowly, or the correction shifts with the "
-            "plan.";
+            " No one limit is the cause: gas follows the feed too slowly, the prices outweigh the "
+            "miss, or the correction shifts with the plan.";
     }
     return plan;
 }
 
-FeedPlan Planner::evaluate(const PlanProblem& problem, const FeedAmounts& amounts) const {
+FeedPlan Planner::evaluate(const PlanProblem& given, const FeedAmounts& amounts) const {
+    const PlanProblem problem = perUnitOfFeed(given);
     const std::size_t days = problem.demand.size();
     const std::vector<double> loadings = loadingPerUnit(problem);
     FeedPlan plan{.title = title_,
@@ -280,8 +316,11 @@ FeedPlan Planner::evaluate(const PlanProblem& problem, const FeedAmounts& amount
     Column surplus{"surplus", unit};
     for (std::size_t day = 0; day < days; ++day) {
         intervals.push_back(Interval::around(expected[day], present_.halfWidths[day]));
-        shortfall.values.push_back(std::max(0.0, problem.demand[day] - expected[day]));
-        surplus.values.push_back(std::max(0.0, expected[day] - problem.demand[day]));
+        const double over = std::abs(expected[day] - problem.demand[day]) > 1e-7 * expected[day]
+                                ? expected[day] - problem.demand[day]
+                                : 0;
+        shortfall.values.push_back(over < 0 ? -over : 0);
+        surplus.values.push_back(std::max(0.0, over));
     }
     const std::vector<Column> band = intervalColumns(intervals, unit);
     plan.gas = plan.feed;
@@ -319,6 +358,10 @@ void Planner::noteBrokenLimits(const PlanProblem& problem, FeedPlan& plan) const
               std::pair("stock", over(sumOf(amounts), limits.stock))}) {
             if (breaks) broken.push_back(fmt::format("the {} of {}", what, inQuotes(limits.name)));
         }
+        if (limits.vsPercent > 0 && limits.vsPercent < 1)
+            plan.notes.push_back(fmt::format(
+                "The VS of {} is under 1 %. It is read as a percentage, and not as a share.",
+                inQuotes(limits.name)));
         double seen = 0;
         for (int row = present_.origin - kCalibrationDays; row <= present_.origin; ++row)
             seen = std::max(seen, amountAt(row, feed));

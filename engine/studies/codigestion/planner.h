@@ -31,12 +31,14 @@ public:
                                                  const ReadOptions& read) const;
 
     /// Solves the linear program, and again with the hybrid's correction to the last solution.
-    [[nodiscard]] FeedPlan solve(const PlanProblem& problem) const;
+    [[nodiscard]] FeedPlan solve(const PlanProblem& given) const;
 
     /// What these amounts would give, and which limits they break.
-    [[nodiscard]] FeedPlan evaluate(const PlanProblem& problem, const FeedAmounts& amounts) const;
+    [[nodiscard]] FeedPlan evaluate(const PlanProblem& given, const FeedAmounts& amounts) const;
 
 private:
+    /// A stock and a price are of kg, say, where the feed is in kg/h.
+    [[nodiscard]] PlanProblem perUnitOfFeed(PlanProblem problem) const;
     [[nodiscard]] LinearPlant linearPlantOf(const PlanProblem& problem) const;
     [[nodiscard]] std::vector<double> loadingPerUnit(const PlanProblem& problem) const;
     [[nodiscard]] double amountAt(int row, std::size_t feed) const;

@@ -31,8 +31,23 @@ void noteOddTarget(const Column& target, std::vector<std::string>& notes) {
     }
 }
 
+void noteSilentFeed(const Column& feed, const Column& target, std::vector<std::string>& notes) {
+    constexpr int kLongestSilence = 7;
+    int blanks = 0;
+    std::size_t row = feed.values.size();
+    for (; row > 0 && (std::isnan(feed.values[row - 1]) || std::isnan(target.values[row - 1]));
+         --row)
+        blanks += std::isnan(target.values[row - 1]) ? 0 : 1;
+    if (row == 0 || blanks <= kLongestSilence || feed.values[row - 1] == 0) return;
+    notes.push_back(
+        fmt::format("{} is blank on the last {} days with gas, and is taken to go on as before. If "
+                    "it has stopped, write zeros.",
+                    inQuotes(feed.name), blanks));
+}
+
 void noteOddFeed(const Column& feed, const Column& target, int firstDay, Calendar calendar,
                  std::vector<std::string>& notes) {
+    noteSilentFeed(feed, target, notes);
     std::vector<double> amounts = feed.values;
     std::erase_if(amounts, [](double amount) { return !(amount > 0); });
     if (amounts.empty()) return;

@@ -13,4 +13,7 @@ void noteOddTarget(const Column& target, std::vector<std::string>& notes);
 void noteOddFeed(const Column& feed, const Column& target, int firstDay, Calendar calendar,
                  std::vector<std::string>& notes);
 
+/// Only whether it is blank at the end of the log. noteOddFeed includes this.
+void noteSilentFeed(const Column& feed, const Column& target, std::vector<std::string>& notes);
+
 }  // namespace digestwin

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "data/question.h"
 #include "data/reading/numbers.h"
+#include "studies/forecast/column_notes.h"
 #include "studies/forecast/extended_log.h"
 #include "studies/forecast/physics_audit.h"
 #include "studies/forecast/problem.h"
@@ -192,10 +193,22 @@ FittedForecast::Present FittedForecast::presentOf(const OutlookOptions& given,
     if (!caution_.empty()) present.notes.push_back(caution_);
     if (given.newerLog) appendRows(options, *given.newerLog, present.notes);
     present.origin = lastGasDay(options) - options.log.table.days.front();
+    for (const std::string& feed : options.feeds) {
+        const Table& table = options.log.table;
+        const std::vector<double> amounts = table.daily(table.columns[options.columnOf(feed)]);
+        present.logged.emplace_back(amounts.begin() + present.origin + 1, amounts.end())
+            .resize(horizon, kMissing);
+    }
     present.plan = planAhead(options, horizon, given.plan, present.notes);
     std::vector<std::string> studyNotes;  // The study has given them.
     const DailyLog& log = present.log = dailyLogOf(options, updateDays_, studyNotes, monitor);
     if (log.horizon != horizon) refuseModel(kKind);
+    for (const Track& feed : log.feeds) noteSilentFeed(feed, log.target, present.notes);
+    if (updateDays_ > 1)
+        present.notes.push_back(
+            fmt::format("The gas is only logged every {} days, so the model has not been tried on "
+                        "the days between.",
+                        updateDays_));
     const int trainedTo = lastGasDay(options_) - log.firstDay;
     if (given.newerLog && present.origin == trainedTo)
         present.notes.emplace_back("The newer log has no gas after the model's own last day.");
@@ -214,7 +227,7 @@ FittedForecast::Present FittedForecast::presentOf(const OutlookOptions& given,
 }
 
 Outlook FittedForecast::predict(const OutlookOptions& given, const Monitor& monitor) const {
-    const auto [options, log, origin, plan, halfWidths, notes] = presentOf(given, monitor);
+    const auto [options, log, origin, plan, logged, halfWidths, notes] = presentOf(given, monitor);
     const int originDay = log.firstDay + origin;
     const int trainedTo = lastGasDay(options_) - log.firstDay;
     Outlook outlook{.plan = plan, .notes = notes};

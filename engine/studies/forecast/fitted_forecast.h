@@ -58,6 +58,8 @@ public:
         DailyLog log;
         int origin = 0;
         Table plan;
+        std::vector<std::vector<double>>
+            logged;                      ///< Each feed on those days, where the log has it.
         std::vector<double> halfWidths;  ///< They have also learnt from the appended rows.
         std::vector<std::string> notes;
     };

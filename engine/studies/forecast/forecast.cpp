@@ -42,8 +42,7 @@ TrainingResult describe(const ForecastOptions& options, const DailyLog& log,
         log.feedPlanKnown ? "with the feed plan known" : "from the past alone");
     if (result.unit.empty())
         result.notes.push_back(fmt::format("{} states no unit.", inQuotes(log.target.name)));
-    result.audit =
-        auditPlant(options.log, options.digesters, StabilityLimits(options.settings), result.notes);
+    result.audit = auditPlant(options.log, options.digesters, options.settings, result.notes);
     if (options.digesters.empty())
         result.notes.emplace_back(
             "Without a digester's VFA and alkalinity, there are no stability warnings.");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/conventions.h"
 #include "core/error.h"
 #include "core/named.h"
 #include "core/qt_text.h"
@@ -12,8 +13,6 @@
 
 namespace digestwin {
 namespace {
-
-constexpr double kFatYieldNlPerGVs = 1.013;
 
 std::vector<std::string> columnsFor(const PlantLog& log, std::size_t target,
                                     bool (*wanted)(const Meaning&)) {
@@ -36,7 +35,7 @@ const ParameterTable& forecastParameters() {
              .standard = 1, .minimum = 1, .maximum = 30,
              .help = "Days from the last measurement used to the day forecast", .whole = true},
             {.key = "vs_yield", .symbol = "Yield", .unit = "NL/g", .group = "Ceiling",
-             .standard = kFatYieldNlPerGVs, .minimum = 0.05, .maximum = 1.1,
+             .standard = kFatNlPerG, .minimum = 0.05, .maximum = 1.1,
              .help = "Most methane from a gram of VS, for a feed with no yield of its own",
              .source = "that of fat, which no feed exceeds"},
             {.key = "least_methane_share", .symbol = "CH_4 share", .group = "Ceiling",
@@ -62,8 +61,8 @@ const ParameterTable& forecastParameters() {
              .whole = true},
         };
         // clang-format on
-        for (const ParameterTable* more :
-             {&stabilityParameters(), &boostingParameters(), &networkParameters()})
+        for (const ParameterTable* more : {&stabilityParameters(), &chemistryParameters(),
+                                           &boostingParameters(), &networkParameters()})
             std::ranges::copy(*more, std::back_inserter(table));
         return table;
     }();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/conventions.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "data/feeds.h"

@@ -28,13 +28,16 @@ Facts settingsOf(const RunRecord& run) {
     Facts facts;
     if (const auto scenario = run.scenario()) {
         for (const Parameter& parameter : scenario->parameters.table()) {
-            facts[parameter.key] =
-                formatQuantity(scenario->parameters[parameter.key], parameter.unit, 6);
+            facts[parameter.key] = parameter.format(scenario->parameters[parameter.key]);
         }
         for (const Event& event : scenario->schedule.events()) {
-            facts[fmt::format("{} after day {}", event.key, event.day)] =
-                formatQuantity(event.value, scenario->parameters.describe(event.key).unit, 6);
+            facts[fmt::format("{} after day {}", event.label(), event.day)] =
+                formatQuantity(event.value, event.unit(scenario->parameters), 6) +
+                (event.durationDays > 0
+                     ? fmt::format(", a {} of {:.4g} d", event.kindName(), event.durationDays)
+                     : "");
         }
+        facts["reaction model"] = scenario->model->name;
         facts["seed"] = std::to_string(scenario->seed);
         facts["start"] = scenario->steadyStart ? "steady" : "given";
         facts["feed"] = scenario->randomFeed ? "random" : "constant";

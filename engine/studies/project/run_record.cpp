@@ -88,7 +88,9 @@ RunRecord record(const TrainingResult& result) {
     }
     node.add("checkpoints", std::move(checkpoints));
     node.add("model", nodeOf(result.saveModel()));
-    if (!result.audit.ratios.columns.empty()) node.add("vfa_alk", nodeOf(result.audit.ratios));
+    for (const auto& [name, part] : Indicators::kParts) {
+        if (!(result.audit.*part).columns.empty()) node.add(name, nodeOf(result.audit.*part));
+    }
     if (result.scenario) node.add("scenario", nodeOf(*result.scenario));
     if (result.source) node.attributes["source"] = result.source->hash();
     return {.node = std::make_shared<const Node>(std::move(node)), .source = result.source};
@@ -203,11 +205,13 @@ TrainingResult RunRecord::trainingResult() const {
         Node::require(result.scores.size() > 1 &&
                       (audit == nullptr || audit->rows.size() == result.testDays.size()));
     }
-    if (node->has("vfa_alk")) {
-        ParameterSet limits(stabilityParameters());
-        readSettings(json["manifest"]["options"]["settings"], limits);
-        result.audit = auditRatios(tableOf((*node)["vfa_alk"]), StabilityLimits(limits));
+    Indicators indicators;
+    for (const auto& [name, part] : Indicators::kParts) {
+        if (node->has(name)) indicators.*part = tableOf((*node)[name]);
     }
+    ParameterSet limits = warningLimits();
+    readSettings(json["manifest"]["options"]["settings"], limits);
+    result.audit = auditIndicators(std::move(indicators), limits);
     return result;
 }
 

@@ -122,7 +122,7 @@ void ResultView::present(SharedResult result) {
         if (sameRun) choice->setCurrentText(chosen[choice->objectName()]);
     }
     stability_->present(result_->audit);
-    tabs_->setTabVisible(tabs_->indexOf(stability_), !result_->audit.ratios.columns.empty());
+    tabs_->setTabVisible(tabs_->indexOf(stability_), !result_->audit.figures.empty());
     notes_->setPlainText(toQString(joined(result_->notes, "\n\n")));
     tabs_->setTabText(tabs_->indexOf(notes_), tr("Notes (%1)").arg(result_->notes.size()));
     manifest_->setPlainText(toQString(toText(result_->manifest)));
