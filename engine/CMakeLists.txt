@@ -44,7 +44,7 @@ endif()
 
 # Only -O3 unrolls and inlines the inner loops of the solvers and of the reader.
 if(NOT MSVC)
-    target_compile_options(process PRIVATE $<$<CONFIG:Release>:-O3>)
+    target_compile_options(process PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno)
     target_compile_options(data PRIVATE $<$<CONFIG:Release>:-O3>)
     set_source_files_properties(learn/least_squares.cpp learn/forecast/gompertz_plant.cpp
         PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

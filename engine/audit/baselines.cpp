@@ -14,20 +14,26 @@ constexpr int kBaselineDays = 60;
 /// are `fewest` or more.
 std::vector<double> trailingMedians(std::span<const int> days, std::span<const double> values,
                                     int farthest, int nearest, std::size_t fewest) {
-    std::vector<double> medians;
+    std::vector<double> medians(days.size());
     std::vector<double> sorted;
+    // One pass that moves as it compares is quicker than a search and a move.
+    const auto insert = [&](double value) {
+        std::size_t place = sorted.size();
+        sorted.push_back(value);
+        for (; place > 0 && sorted[place - 1] > value; --place) sorted[place] = sorted[place - 1];
+        sorted[place] = value;
+    };
     std::size_t oldest = 0;
     std::size_t next = 0;
-    for (const int day : days) {
-        for (; next < days.size() && days[next] <= day - nearest; ++next) {
-            if (!std::isnan(values[next]))
-                sorted.insert(std::ranges::upper_bound(sorted, values[next]), values[next]);
+    for (std::size_t row = 0; row < days.size(); ++row) {
+        for (; next < days.size() && days[next] <= days[row] - nearest; ++next) {
+            if (!std::isnan(values[next])) insert(values[next]);
         }
-        for (; days[oldest] < day - farthest; ++oldest) {
+        for (; days[oldest] < days[row] - farthest; ++oldest) {
             if (!std::isnan(values[oldest]))
-                sorted.erase(std::ranges::lower_bound(sorted, values[oldest]));
+                sorted.erase(std::ranges::find(sorted, values[oldest]));
         }
-        medians.push_back(sorted.size() < fewest ? kMissing : sorted[sorted.size() / 2]);
+        medians[row] = sorted.size() < fewest ? kMissing : sorted[sorted.size() / 2];
     }
     return medians;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
+#include <utility>
 
 namespace digestwin {
 
@@ -47,23 +48,30 @@ public:
                                          supply.quantity->clipDeviations);
         }
         for (Seconds from = 0, row = 1; from < kDay;) {
-            applyChanges(midnight + from);
+            if (forcing_.epochs_.empty() ||
+                (next_ != changes_.end() && next_->time <= midnight + from))
+                applyChanges(midnight + from);
             const Seconds rowEnd = row == rowsPerDay_ ? kDay : row * kDay / rowsPerDay_;
             const auto [share, until] = feedingAt(from);
             const Seconds to =
                 std::min({rowEnd, until, next_ == changes_.end() ? kDay : next_->time - midnight});
-            Stretch stretch{.flowM3PerDay = share * supplies_.front().on(day),
-                            .day = day,
-                            .from = static_cast<std::int32_t>(from),
-                            .to = static_cast<std::int32_t>(to),
-                            .epoch = static_cast<std::uint32_t>(forcing_.epochs_.size() - 1),
-                            .feed = feedOn(day),
-                            .endsRow = to == rowEnd};
+            const std::uint32_t feed = feedOn(day);
+            Stretch& stretch = forcing_.stretches_.emplace_back();
+            stretch.flowM3PerDay = share * supplies_.front().on(day);
+            stretch.season = season_;
+            stretch.day = day;
+            stretch.from = static_cast<std::int32_t>(from);
+            stretch.to = static_cast<std::int32_t>(to);
+            stretch.epoch = static_cast<std::uint32_t>(forcing_.epochs_.size() - 1);
+            stretch.feed = feed;
+            stretch.endsRow = to == rowEnd;
             warm(stretch);
-            forcing_.stretches_.push_back(stretch);
             row += stretch.endsRow ? 1 : 0;
             from = to;
         }
+        // A turn costs a tenth of a sine. Its rounding is undone now and then.
+        season_ = day % 64 == 0 ? std::polar(1.0, forcing_.epochs_.back().phaseAt(day + 1))
+                                : season_ * dailyTurn_;
     }
 
 private:
@@ -110,6 +118,8 @@ private:
         for (Supply& supply : supplies_) {
             if (supply.random) supply.variation = parameters_[supply.quantity->variationKey];
         }
+        season_ = std::polar(1.0, epoch.phaseAt(std::floor(day)));
+        dailyTurn_ = std::polar(1.0, epoch.seasonRadiansPerDay);
         feeding_ = parameters_["feeding"];
         feedsPerDay_ = parameters_.whole("feeds_per_day");
         feedSeconds_ = std::llround(60 * parameters_["feed_minutes"]);
@@ -145,8 +155,8 @@ private:
         const double noon = stretch.day + 0.5;
         const double setPoint = measuredCelsius_ != nullptr ? measuredCelsius_->values[stretch.day]
                                                             : std::max(0.0, climate.setPoint(noon));
-        const bool first = forcing_.stretches_.empty();
-        if (first && neverHeated_) drifting_ = climate.unheated(0, supplies_.front().on(0));
+        if (std::exchange(unheatedBefore_, false))
+            drifting_ = climate.unheated(0, supplies_.front().on(0));
         if (!climate.heated() && !drifting_) drifting_ = setPoint;
         if (climate.heated() && drifting_ && std::abs(*drifting_ - setPoint) < 0.01)
             drifting_.reset();
@@ -158,9 +168,9 @@ private:
                 std::max(0.0, climate.later(*drifting_, target, flow, stretch.days() / 2));
             drifting_ = std::max(0.0, climate.later(*drifting_, target, flow, stretch.days()));
         }
-        const bool unchanged = !first && stretch.celsius == forcing_.stretches_.back().celsius;
-        stretch.response =
-            unchanged ? forcing_.stretches_.back().response : climate.response(stretch.celsius);
+        if (stretch.celsius != response_.first)
+            response_ = {stretch.celsius, climate.response(stretch.celsius)};
+        stretch.response = response_.second;
     }
 
     Forcing& forcing_;
@@ -169,10 +179,12 @@ private:
     std::vector<Change>::const_iterator next_;
     int rowsPerDay_;
     const Column* measuredCelsius_;
-    bool neverHeated_ = parameters_.whole("heater") == 0;  ///< Before day 0.
+    bool unheatedBefore_ = parameters_.whole("heater") == 0;  ///< Before day 0.
     std::vector<Supply> supplies_;
     std::optional<double> dosing_;
     std::optional<double> drifting_;  ///< The temperature, while it is not the set point.
+    std::complex<double> season_, dailyTurn_;
+    std::pair<double, double> response_{kMissing, 1};  ///< The last temperature, and that to it.
     double feeding_ = 1;
     Seconds feedsPerDay_ = 0;
     Seconds feedSeconds_ = 0;
@@ -181,29 +193,6 @@ private:
 Forcing::Forcing(const Scenario& scenario) : model_(scenario.model) {
     Builder builder(scenario, *this);
     for (int day = 0, days = scenario.days(); day < days; ++day) builder.addDay(day);
-}
-
-double Forcing::fillInflow(const Stretch& stretch, std::span<double> states) const {
-    const Epoch& epoch = epochOf(stretch);
-    fillFeedStates(*model_, feedOf(stretch), states);
-    double dilution = stretch.flowM3PerDay / epoch.tankVolumeM3;
-    if (epoch.bicarbonate == 0) return dilution;
-    // Without feed, the dose comes in a trickle that displaces nothing to speak of.
-    dilution = std::max(dilution, 1e-9);
-    for (const auto& [state, amount] : model_->bicarbonate)
-        states[state] += amount * epoch.bicarbonate / dilution;
-    return dilution;
-}
-
-void fillFeedStates(const Model& model, std::span<const double> feed, std::span<double> states) {
-    double strength = 1;
-    for (std::size_t i = 0; i < feed.size(); ++i) {
-        if (const auto state = model.feeds[i + 1].state) {
-            states[*state] = strength * feed[i];
-        } else {
-            strength = feed[i];
-        }
-    }
 }
 
 }  // namespace digestwin

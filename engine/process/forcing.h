@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -31,9 +32,10 @@ struct Epoch {
 struct Stretch {
     double flowM3PerDay = 0;
     double celsius = 0;
-    double response = 1;    ///< Of the rates to that temperature.
-    std::int32_t day = 0;   ///< From 0.
-    std::int32_t from = 0;  ///< In seconds of that day.
+    double response = 1;          ///< Of the rates to that temperature.
+    std::complex<double> season;  ///< Its phase at the start of the day.
+    std::int32_t day = 0;         ///< From 0.
+    std::int32_t from = 0;        ///< In seconds of that day.
     std::int32_t to = 0;
     std::uint32_t epoch = 0;
     std::uint32_t feed = 0;  ///< Equal in neighbours whose feed is alike but for its flow.
@@ -62,8 +64,7 @@ public:
     /// With the temperature's part in T_factor.
     [[nodiscard]] SeasonOfDay seasonOf(const Stretch& stretch) const {
         const Epoch& epoch = epochOf(stretch);
-        return {stretch.response, epoch.seasonAmplitude, epoch.phaseAt(stretch.day),
-                epoch.seasonRadiansPerDay};
+        return {stretch.response, epoch.seasonAmplitude, stretch.season, epoch.seasonRadiansPerDay};
     }
 
     /// Writes the feed and any dose as the states of a tank upstream of the first, and returns the
@@ -80,6 +81,28 @@ private:
 };
 
 /// Writes the values of a model's feed quantities after the flow as states.
-void fillFeedStates(const Model& model, std::span<const double> feed, std::span<double> states);
+inline void fillFeedStates(const Model& model, std::span<const double> feed,
+                           std::span<double> states) {
+    double strength = 1;
+    for (std::size_t i = 0; i < feed.size(); ++i) {
+        if (const auto state = model.feeds[i + 1].state) {
+            states[*state] = strength * feed[i];
+        } else {
+            strength = feed[i];
+        }
+    }
+}
+
+inline double Forcing::fillInflow(const Stretch& stretch, std::span<double> states) const {
+    const Epoch& epoch = epochOf(stretch);
+    fillFeedStates(*model_, feedOf(stretch), states);
+    double dilution = stretch.flowM3PerDay / epoch.tankVolumeM3;
+    if (epoch.bicarbonate == 0) return dilution;
+    // Without feed, the dose comes in a trickle that displaces nothing to speak of.
+    dilution = std::max(dilution, 1e-9);
+    for (const auto& [state, amount] : model_->bicarbonate)
+        states[state] += amount * epoch.bicarbonate / dilution;
+    return dilution;
+}
 
 }  // namespace digestwin

@@ -175,11 +175,11 @@ private:
         const std::size_t states = model_.states.size();
         double* values = &result_.values[(result_.rows + 1) * result_.tanks * result_.variables];
         for (std::size_t tank = 0; tank < result_.tanks; ++tank, values += result_.variables) {
-            for (std::size_t i = 0; i < states; ++i) values[i] = state_.at(tank, i);
-            for (std::size_t i = states; i < result_.variables; ++i)
-                values[i] += state_.at(tank, i);
+            for (std::size_t i = 0; i < result_.variables; ++i)
+                values[i] = state_.at(tank, i) + (i >= states && midRow_ ? values[i] : 0);
         }
         result_.rows += endsRow ? 1 : 0;
+        midRow_ = !endsRow;
     }
 
     const Model& model_;
@@ -192,6 +192,7 @@ private:
     std::vector<double> times_;
     std::optional<SwitchingSolver> solver_;
     int lastImplicitDay_ = -1;
+    bool midRow_ = false;
 };
 
 }  // namespace

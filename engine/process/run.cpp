@@ -135,7 +135,7 @@ private:
             const State x = stateAt<Kinetics>(trajectory_, (row_ + 1) * stride_, tank);
             for (std::size_t i = 0; i < kStates; ++i) cell(firstState_ + i, tank) = x[i];
             std::array<double, kGases> gas = book(tank, x, litres);
-            for (double& rate : gas) rate *= run_.rowsPerDay;
+            for (double& rate : gas) rate = std::max(0.0, rate * run_.rowsPerDay);
             if (!pulsed_) gas = kinetics_->react(x, tFactor).gasNlPerDay;
             cell(methane_) += cell(tankMethane_, tank) = gas[Methane] * litres;
             observe(tank, kinetics_->observe(x, tFactor), gas[Methane] * litres,

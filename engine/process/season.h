@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cmath>
+#include <complex>
 
 namespace digestwin {
 
@@ -11,13 +11,11 @@ class SeasonOfDay {
 public:
     SeasonOfDay() = default;
 
-    /// `level` multiplies it.
-    SeasonOfDay(double level, double amplitude, double phase, double radiansPerDay)
+    /// `level` multiplies it, and `phase` is on the unit circle.
+    SeasonOfDay(double level, double amplitude, std::complex<double> phase, double radiansPerDay)
         : terms_{level} {
-        if (amplitude == 0) return;
-        const double sine = std::sin(phase);
-        const double cosine = std::cos(phase);
-        const std::array<double, 4> derivatives{sine, cosine, -sine, -cosine};
+        const std::array<double, 4> derivatives{phase.imag(), phase.real(), -phase.imag(),
+                                                -phase.real()};
         double scale = level * amplitude;
         for (std::size_t n = 0; n < terms_.size(); ++n) {
             terms_[n] += scale * derivatives[n % 4];

@@ -147,7 +147,7 @@ void TanksView::paintTank(QPainter& painter, const QRectF& box, std::size_t tank
         values.insert(values.end(), {{std::string(Run::kPh), "pH"},
                                      {std::string(Run::kFreeAmmonia), "NH₃"},
                                      {std::string(Run::kVfa), "VFA"},
-                                     {"CH4_share", "in gas"}});
+                                     {"CH4_share", "CH₄/gas"}});
     }
     for (const StateVariable& state : result_->scenario.model->states)
         values.emplace_back(state.key, state.key);

@@ -17,10 +17,9 @@ constexpr int kLimitColumn = Episode::kHeadings.size() - 1;
 }  // namespace
 
 EpisodeTable::EpisodeTable(const QString& name) : TextTable(name) {
-    setHeadings({Episode::kHeadings.begin(), Episode::kHeadings.end()},
-                {12, 11, 27, 11, 11, 14, 44});
+    setHeadings({Episode::kHeadings.begin(), Episode::kHeadings.end()}, {11, 11, 25, 11, 11, 13});
     // The cause is of more use than the threshold, which may need scrolling.
-    setColumnWidth(kLimitColumn, fontMetrics().horizontalAdvance('0') * 24);
+    setColumnWidth(kLimitColumn, fontMetrics().horizontalAdvance('0') * 21);
     horizontalHeader()->moveSection(kLimitColumn, kLimitColumn - 1);
     setPlaceholder(tr("No warnings."));
     connect(this, &TextTable::rowChosen, this,
@@ -34,7 +33,8 @@ void EpisodeTable::setEpisodes(std::vector<Episode> episodes, Calendar calendar)
         !std::ranges::all_of(episodes_, &std::string::empty, &Episode::limitedBy);
     if (isColumnHidden(kLimitColumn) == diagnosed) setColumnHidden(kLimitColumn, !diagnosed);
     for (const int column : {1, 3, 4})
-        setColumnWidth(column, fontMetrics().horizontalAdvance('0') * (diagnosed ? 7 : 11));
+        setColumnWidth(column, fontMetrics().horizontalAdvance('0') *
+                                   (diagnosed ? (column == 1 ? 7 : 6) : 11));
     refill(true);
 }
 

@@ -26,8 +26,10 @@ template <class Kinetics, class Number>
 Number flowingContent(const Kinetics& kinetics, std::size_t element,
                       const std::array<Number, Kinetics::kStates>& x) {
     Number sum = kinetics.flowShare(0) * kinetics.contents()[element][0] * x[0];
-    for (std::size_t i = 1; i < x.size(); ++i)
-        sum = sum + kinetics.flowShare(i) * kinetics.contents()[element][i] * x[i];
+    for (std::size_t i = 1; i < x.size(); ++i) {
+        const double content = kinetics.flowShare(i) * kinetics.contents()[element][i];
+        if (content != 0) sum = sum + content * x[i];
+    }
     return sum;
 }
 

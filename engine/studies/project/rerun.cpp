@@ -95,10 +95,13 @@ Rerun rerun(const RunRecord& stored, const StudyRequest& request, const Monitor&
     }
     again.record = recordOf(again.result);
     const double difference = largestDifference(stored.table(), again.record->table());
-    again.same = difference == 0;
+    // Another version or processor may round its last digits in another way.
+    again.same = difference < 1e-12;
     again.verdict =
         again.same
-            ? fmt::format("The rerun gave exactly the numbers of run {}.", stored.number)
+            ? fmt::format("The rerun gave {} of run {}.",
+                          difference == 0 ? "exactly the numbers" : "to twelve digits the numbers",
+                          stored.number)
             : fmt::format("The rerun differs from run {}, by up to {} of a column's largest value.",
                           stored.number, formatNumber(difference, 2));
     const std::string version = textOf(stored.summary().value("manifest")["versions"]["digestwin"]);
