@@ -35,6 +35,7 @@ struct LogArguments {
 struct ScenarioArguments {
     std::string preset;
     std::string file;
+    bool randomFeed = false;
 };
 
 /// The files that a study may write.

@@ -31,7 +31,9 @@ int runInspect(const CommonArguments& common, const InspectArguments& arguments)
     // A mapping may be saved over the one that was read.
     requireOutputs(common, {arguments.out, arguments.saveMapping}, {arguments.log.file});
     if (!arguments.out.empty()) requireDistinct(arguments.out, arguments.log.mapping);
-    Inspection inspection = inspect(beginImport(arguments.log), progressPrinter());
+    ParameterSet limits = warningLimits();
+    for (const std::string& assignment : common.assignments) limits.assign(assignment);
+    Inspection inspection = inspect(beginImport(arguments.log), progressPrinter(), limits);
     if (const auto& question = inspection.question) {
         // The rows can be described without knowing what a day is, unless two of them disagree.
         const bool needsDays = !arguments.out.empty() || !common.project.empty();

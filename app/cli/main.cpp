@@ -92,6 +92,8 @@ void addScenario(CLI::App& app, ScenarioArguments& scenario) {
     CLI::Option* preset =
         app.add_option("--preset", scenario.preset, "One of " + joined(presetNames()));
     app.add_option("--scenario", scenario.file, "A TOML scenario file")->excludes(preset);
+    app.add_flag("--random-feed", scenario.randomFeed,
+                 "Draw the feed, also if the scenario holds it constant");
 }
 
 void addRunOutput(CLI::App& app, Outputs& outputs) {
@@ -253,6 +255,7 @@ void addOptions(CLI::App& app, CommonArguments& common, InspectArguments& argume
         app.add_option("--out", arguments.out, "Write the daily table to this CSV file");
     app.add_flag("--si", arguments.si, "Convert the daily table to SI units")->needs(out);
     app.add_option("--save-mapping", arguments.saveMapping, "Write the mapping to this TOML file");
+    addRepeated(app, "--set", common.assignments, "KEY=VALUE of a warning's threshold");
     addProject(app, common);
     addLog(app, arguments.log);
 }

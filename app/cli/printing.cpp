@@ -121,11 +121,14 @@ std::string summaryOf(const Inspection& inspection) {
 }
 
 std::string summaryOf(const SimulationResult& result) {
+    const Sheet energy = energyOf(result);
     return fmt::format(
-        "{}: {} days of synthetic data by the {} model, tanks: {}\nMean methane: {}\n{}\n{}\n{}",
+        "{}: {} days of synthetic data by the {} model, tanks: {}\n{}\nMean methane: {}\n{}\n{}. "
+        "{}{}",
         result.scenario.name, result.run.days, result.scenario.model->name, result.scenario.tanks(),
-        formatQuantity(result.meanMethaneNlPerDay(), "NL/d"), summaryOf(result.balanceSheet()),
-        energyOf(result).finding, warningsOf(result.episodes, Calendar::DayNumbers));
+        result.scenario.description, formatQuantity(result.meanMethaneNlPerDay(), "NL/d"),
+        summaryOf(result.balanceSheet()), energy.title, summaryOf(energy),
+        warningsOf(result.episodes, Calendar::DayNumbers));
 }
 
 std::string summaryOf(const Sheet& sheet) {

@@ -21,6 +21,7 @@ Scenario scenarioOf(const CommonArguments& common, const ScenarioArguments& argu
             ? loadScenario(arguments.file, read)
             : presetNamed(arguments.preset.empty() ? kReferencePreset : arguments.preset);
     scenario.seed = common.seed.value_or(scenario.seed);
+    scenario.randomFeed |= arguments.randomFeed;
     return scenario;
 }
 
@@ -36,8 +37,10 @@ Scenario scenarioOf(const CommonArguments& common, const SimulateArguments& argu
         for (const std::string& assignment : arguments.description) description.assign(assignment);
         scenario.describeFeed(description);
     }
-    for (const std::string& assignment : common.assignments) {
-        const std::string key = scenario.parameters.assign(assignment);
+    std::vector<std::string> keys(common.assignments.size());
+    std::ranges::transform(common.assignments, keys.begin(),
+                           std::bind_front(&ParameterSet::assign, &scenario.parameters));
+    for (const std::string& key : keys) {
         if (const std::string reason = scenario.whyUnused(key); !reason.empty()) {
             throw InputError("Setting {} would have no effect, as {}.", key, reason);
         }

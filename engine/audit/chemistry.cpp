@@ -3,6 +3,12 @@
 #include <cmath>
 
 namespace digestwin {
+namespace {
+
+/// A value that hovers about its threshold, or one lost weekly sample, leaves one episode.
+constexpr int kLongestLull = 21;
+
+}  // namespace
 
 Severity severityOfPh(double ph, const ChemistryLimits& limits) {
     if (ph < limits.phCritical) return Severity::Critical;
@@ -30,10 +36,11 @@ std::vector<Episode> phEpisodes(const std::string& place, std::span<const int> d
         if (value > limits.phHigh)
             high.push_back({days[row], Severity::Warning, value, limits.phHigh, value});
     }
-    std::vector<Episode> episodes = joinWarnings(
-        {Episode::Kind::Ph, place, "Low pH", "", "Warning below", limits.phCritical}, low);
-    mergeEpisodes(episodes,
-                  joinWarnings({Episode::Kind::Ph, place, "High pH", "", "Warning above"}, high));
+    std::vector<Episode> episodes =
+        joinWarnings({Episode::Kind::Ph, place, "Low pH", "", "Warning below", limits.phCritical},
+                     low, kLongestLull);
+    mergeEpisodes(episodes, joinWarnings({Episode::Kind::Ph, place, "High pH", "", "Warning above"},
+                                         high, kLongestLull));
     return episodes;
 }
 
@@ -49,7 +56,7 @@ std::vector<Episode> ammoniaEpisodes(const std::string& place, std::span<const i
     }
     return joinWarnings({Episode::Kind::Ammonia, place, "Free ammonia", "mg/L", "Warning above",
                          limits.ammoniaCritical},
-                        findings);
+                        findings, kLongestLull);
 }
 
 }  // namespace digestwin

@@ -43,8 +43,9 @@ std::vector<Episode> joinEpisodes(const Episode& heading, std::span<const Findin
     return episodes;
 }
 
-std::vector<Episode> joinWarnings(const Episode& heading, std::span<const Finding> findings) {
-    std::vector<Episode> episodes = joinEpisodes(heading, findings, kLongestSampleGap);
+std::vector<Episode> joinWarnings(const Episode& heading, std::span<const Finding> findings,
+                                  int longestGap) {
+    std::vector<Episode> episodes = joinEpisodes(heading, findings, longestGap);
     std::erase_if(episodes, [](const Episode& episode) { return episode.stable(); });
     return episodes;
 }

@@ -38,7 +38,7 @@ struct Episode {
     int firstDay = 0;
     int lastDay = 0;
     Finding worst;
-    std::string limitedBy;  ///< In a simulation, what most held back growth on the worst day.
+    std::string limitedBy;  ///< In a simulation, what most held back growth.
 
     [[nodiscard]] bool stable() const { return worst.severity == Severity::Stable; }
 
@@ -59,7 +59,8 @@ std::vector<Episode> joinEpisodes(const Episode& heading, std::span<const Findin
 inline constexpr int kLongestSampleGap = 7;
 
 /// The same for samples, without the Stable periods.
-std::vector<Episode> joinWarnings(const Episode& heading, std::span<const Finding> findings);
+std::vector<Episode> joinWarnings(const Episode& heading, std::span<const Finding> findings,
+                                  int longestGap = kLongestSampleGap);
 
 /// Adds `more` to `episodes`, keeping them in order of their first day.
 void mergeEpisodes(std::vector<Episode>& episodes, const std::vector<Episode>& more);

@@ -5,8 +5,9 @@
 
 namespace digestwin {
 
-WashoutAudit::WashoutAudit(std::string population, std::span<const double> dilutionPerDay)
-    : population_(std::move(population)), dilutionPerDay_(dilutionPerDay) {}
+WashoutAudit::WashoutAudit(std::string population, std::span<const double> dilutionPerDay,
+                           double share)
+    : population_(std::move(population)), dilutionPerDay_(dilutionPerDay), share_(share) {}
 
 std::vector<Episode> WashoutAudit::nextTank(const std::string& place,
                                             std::span<const double> bestGrowthPerDay,
@@ -15,7 +16,9 @@ std::vector<Episode> WashoutAudit::nextTank(const std::string& place,
     constexpr int kLosingDays = 5;
     constexpr int kLongestLullDays = 30;
     constexpr double kGoneGPerL = 1e-3;
-    const auto shortfall = [&](int row) { return dilutionPerDay_[row] - bestGrowthPerDay[row]; };
+    const auto shortfall = [&](int row) {
+        return share_ * dilutionPerDay_[row] - bestGrowthPerDay[row];
+    };
     const bool firstTank = upstreamWashingOut_.empty();
     std::vector<Finding> findings;
     int losing = 0;

@@ -13,7 +13,8 @@ namespace digestwin {
 /// until the population is back above 1 mg/L.
 class WashoutAudit {
 public:
-    WashoutAudit(std::string population, std::span<const double> dilutionPerDay);
+    /// Growth counts as below the dilution where it is below that `share` of it.
+    WashoutAudit(std::string population, std::span<const double> dilutionPerDay, double share);
 
     /// Call it for each tank, from the first.
     std::vector<Episode> nextTank(const std::string& place,
@@ -23,6 +24,7 @@ public:
 private:
     std::string population_;
     std::span<const double> dilutionPerDay_;
+    double share_;
     std::vector<bool> upstreamWashingOut_;  ///< Empty before the first tank.
 };
 

@@ -34,6 +34,8 @@ const std::vector<std::pair<QRegularExpression, Role>>& vocabulary() {
     static const std::vector kRules{
         rule("fos ?tac|vfa ?alk|influent|effluent|factor|price|cost|yield| h2s | o2 ", Role::Other),
         rule("natural gas|erdgas|flare|fackel", Role::Other),
+        rule("^(?=.* (feed|inlet|zulauf|water|jacket) ).*( ph | tan | nh[34]|ammoni|temp)", Role::Other),
+        rule("free (ammonia|nh3)|nh3 free| fan ", Role::Other),
         rule("^ (reactor|reaktor|reacteur|reator|digester|fermenter|tank|sheet)( id| no| name)? $", Role::Reactor),
         rule("(ambient|outside|outdoor|aussen|au\u00dfen| air ).*(temp| t )|(temp| t ).*(amb|outside| air )", Role::AmbientTemperature),
         rule("gas ?(temp|t )|temp.* (bio)?gas", Role::GasTemperature),
@@ -47,7 +49,7 @@ const std::vector<std::pair<QRegularExpression, Role>>& vocabulary() {
         rule(" ph ", Role::Ph),
         rule(" t?vfas? |volatile fatty| fos | agv ", Role::Vfa),
         rule(" alk|alcal| tac ", Role::Alkalinity),
-        rule(" tan | nh4|ammoni", Role::Tan),
+        rule(" tan | nh4| nh3 n |ammoni", Role::Tan),
         rule(" olr |loading|raumbelastung", Role::LoadingRate),
         rule(" [hs]rt |retention|verweilzeit", Role::RetentionTime),
         rule(" t?cod | csb | dqo ", Role::Cod),

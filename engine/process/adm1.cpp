@@ -131,6 +131,11 @@ void Adm1::setYields(const ParameterSet& parameters) {
         decays_[i] = constants[kFirstDecay + Xpro - Xsu + i];
     }
 
+    keepYields(matrix, constants);
+}
+
+void Adm1::keepYields(std::array<State<double>, kProcesses>& matrix,
+                      const std::array<double, kProcesses>& constants) {
     // The inorganic states close the balances of carbon and nitrogen.
     for (auto& [state, processes] : takers_) {
         const State<double>& content = contents_[state == Sic ? Carbon : Nitrogen];
@@ -141,7 +146,7 @@ void Adm1::setYields(const ParameterSet& parameters) {
                 content[state];
             if (std::abs(own) < 1e-15) own = 0;
             const bool uptake = process >= kFirstUptake && process < kFirstDecay;
-            if (own < 0 && !(uptake && state == Sin)) processes.push_back(process);
+            if (own < 0 && (!uptake || state == Sic)) processes.push_back(process);
         }
     }
     for (std::size_t state = 0; state < kStates; ++state) {

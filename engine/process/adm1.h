@@ -18,6 +18,7 @@ public:
     // clang-format on
     static constexpr std::size_t kStates = 29;
     static constexpr std::size_t kGases = 3;
+    static constexpr std::size_t kElements = 3;
     static constexpr std::size_t kDetails = 14;
     static constexpr bool kStiff = true;
 
@@ -164,6 +165,8 @@ private:
 
     void setContents(const ParameterSet& parameters);
     void setYields(const ParameterSet& parameters);
+    void keepYields(std::array<State<double>, kProcesses>& matrix,
+                    const std::array<double, kProcesses>& constants);
 
     std::vector<Yield> yields_;  ///< By state, times their rate constants, and then a sentinel.
     std::array<std::pair<std::size_t, std::vector<std::size_t>>, 2> takers_{{{Sic, {}}, {Sin, {}}}};

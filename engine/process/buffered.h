@@ -12,6 +12,7 @@ public:
     enum : std::uint8_t { X1, X2, S1, S2, Z, C, N };
     static constexpr std::size_t kStates = 7;
     static constexpr std::size_t kGases = 2;
+    static constexpr std::size_t kElements = 3;
     static constexpr bool kStiff = false;
 
     template <class Number>
@@ -63,7 +64,7 @@ private:
     template <class Number>
     [[nodiscard]] Species<Number> speciesOf(const State<Number>& x) const {
         using std::log;
-        const Number protons =
+        const auto protons =
             balance_.protons<Number>({1e-3 * x[C], 1e-3 * x[N], 1e-3 * x[S2]}, 1e-3 * x[Z]);
         const Number logProtons = log(protons);
         const Number ammonia = balance_.base(1, x[N], protons);

@@ -9,7 +9,7 @@ inline constexpr int kDaysPerYear = 365;
 /// The temperatures, their effect on growth, and the plant's heat and power.
 const ParameterTable& climateParameters();
 
-/// A plant's temperatures, in °C. All its tanks have the same one. Day 0 is the eve of 1 January.
+/// A plant's temperatures, in °C. All its tanks have the same one. Days are those of the run.
 class Climate {
 public:
     explicit Climate(const ParameterSet& parameters);

@@ -57,7 +57,7 @@ public:
                 std::min({rowEnd, until, next_ == changes_.end() ? kDay : next_->time - midnight});
             const std::uint32_t feed = feedOn(day);
             Stretch& stretch = forcing_.stretches_.emplace_back();
-            stretch.flowM3PerDay = share * supplies_.front().on(day);
+            stretch.flowM3PerDay = flowOn(day, share);
             stretch.season = season_;
             stretch.day = day;
             stretch.from = static_cast<std::int32_t>(from);
@@ -82,7 +82,7 @@ private:
         double variation = 0;
         std::optional<RandomStream> random;
         double draw = 0;
-        bool brief = false;
+        double lasting = mean;  ///< The mean, were it not for a brief pulse.
 
         [[nodiscard]] double on(int day) const {
             return recorded != nullptr ? recorded->values[day]
@@ -99,7 +99,7 @@ private:
             });
             if (supply != supplies_.end()) {
                 supply->mean = next_->value;
-                supply->brief = next_->brief;
+                if (!next_->brief) supply->lasting = supply->mean;
                 continue;
             }
             newEpoch = true;
@@ -125,15 +125,21 @@ private:
         feedSeconds_ = std::llround(60 * parameters_["feed_minutes"]);
     }
 
-    /// The flow as a share of its daily mean, and until when that holds. A brief pulse of the flow
-    /// does not wait for a feeding.
+    /// The flow as a share of its daily mean, and until when that holds.
     [[nodiscard]] std::pair<double, Seconds> feedingAt(Seconds time) const {
-        if (feedsPerDay_ == 0 || feedSeconds_ >= kDay / feedsPerDay_ || supplies_.front().brief)
-            return {feeding_, kDay};
+        if (feedsPerDay_ == 0 || feedSeconds_ >= kDay / feedsPerDay_) return {1, kDay};
         const Seconds turn = ((time + 1) * feedsPerDay_ - 1) / kDay;
         const Seconds end = turn * kDay / feedsPerDay_ + feedSeconds_;
         if (time >= end) return {0, (turn + 1) * kDay / feedsPerDay_};
-        return {feeding_ * kDay / static_cast<double>(feedsPerDay_ * feedSeconds_), end};
+        return {double{kDay} / static_cast<double>(feedsPerDay_ * feedSeconds_), end};
+    }
+
+    /// What a brief pulse adds to the flow does not wait for a feeding.
+    [[nodiscard]] double flowOn(int day, double share) const {
+        const Supply& flow = supplies_.front();
+        if (share != 1 && flow.mean > flow.lasting)
+            share = 1 + (share - 1) * flow.lasting / flow.mean;
+        return feeding_ * share * flow.on(day);
     }
 
     std::uint32_t feedOn(int day) {
@@ -155,9 +161,10 @@ private:
         const double noon = stretch.day + 0.5;
         const double setPoint = measuredCelsius_ != nullptr ? measuredCelsius_->values[stretch.day]
                                                             : std::max(0.0, climate.setPoint(noon));
-        if (std::exchange(unheatedBefore_, false))
+        const bool held = climate.heated() || measuredCelsius_ != nullptr;
+        if (std::exchange(unheatedBefore_, false) && !held)
             drifting_ = climate.unheated(0, supplies_.front().on(0));
-        if (!climate.heated() && !drifting_) drifting_ = setPoint;
+        if (!held && !drifting_) drifting_ = setPoint;
         if (climate.heated() && drifting_ && std::abs(*drifting_ - setPoint) < 0.01)
             drifting_.reset();
         stretch.celsius = setPoint;

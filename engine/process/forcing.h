@@ -69,7 +69,7 @@ public:
 
     /// Writes the feed and any dose as the states of a tank upstream of the first, and returns the
     /// dilution of one tank.
-    double fillInflow(const Stretch& stretch, std::span<double> states) const;
+    [[nodiscard]] double fillInflow(const Stretch& stretch, std::span<double> states) const;
 
 private:
     class Builder;
@@ -93,16 +93,21 @@ inline void fillFeedStates(const Model& model, std::span<const double> feed,
     }
 }
 
+/// Adds a dose in mmol/L/d to the feed's states, and returns the dilution that carries it.
+inline double addDose(const Model& model, double bicarbonate, double dilution,
+                      std::span<double> states) {
+    if (bicarbonate == 0) return dilution;
+    // Without feed, the dose comes in a trickle that displaces nothing to speak of.
+    dilution = std::max(dilution, 1e-9);
+    for (const auto& [state, amount] : model.bicarbonate)
+        states[state] += amount * bicarbonate / dilution;
+    return dilution;
+}
+
 inline double Forcing::fillInflow(const Stretch& stretch, std::span<double> states) const {
     const Epoch& epoch = epochOf(stretch);
     fillFeedStates(*model_, feedOf(stretch), states);
-    double dilution = stretch.flowM3PerDay / epoch.tankVolumeM3;
-    if (epoch.bicarbonate == 0) return dilution;
-    // Without feed, the dose comes in a trickle that displaces nothing to speak of.
-    dilution = std::max(dilution, 1e-9);
-    for (const auto& [state, amount] : model_->bicarbonate)
-        states[state] += amount * epoch.bicarbonate / dilution;
-    return dilution;
+    return addDose(*model_, epoch.bicarbonate, stretch.flowM3PerDay / epoch.tankVolumeM3, states);
 }
 
 }  // namespace digestwin

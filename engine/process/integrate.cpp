@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <optional>
 #include <utility>
 
 #include "process/solver/span_solver.h"
@@ -79,10 +78,12 @@ bool settle(const Scenario& scenario, const Stretch& first, CascadeState& state,
     }
     std::vector<double> feedStates(model.states.size());
     fillFeedStates(model, std::span(means).subspan(1), feedStates);
-    const Conditions conditions{means.front() * scenario.tanks() / scenario.parameters["volume"],
-                                feedStates,
-                                {first.response, 0, 0, 0},
-                                first.celsius};
+    const double dilution = means.front() * scenario.tanks() / scenario.parameters["volume"];
+    const Conditions conditions{
+        addDose(model, scenario.parameters["bicarbonate"], dilution, feedStates),
+        feedStates,
+        {first.response, 0, 0, 0},
+        first.celsius};
 
     SwitchingSolver solver(kineticsOf(model, scenario.parameters), state, options);
     CascadeState before = state;
@@ -129,8 +130,8 @@ public:
         while (next_ != forcing_.stretches().end()) {
             const Stretch& first = *next_;
             if (!solver_ || first.epoch != std::prev(next_)->epoch)
-                solver_.emplace(kineticsOf(model_, forcing_.epochOf(first).parameters), state_,
-                                options_);
+                solver_ = std::make_unique<SwitchingSolver>(
+                    kineticsOf(model_, forcing_.epochOf(first).parameters), state_, options_);
             const Conditions conditions{
                 forcing_.fillInflow(first, feedStates),
                 feedStates,
@@ -190,7 +191,7 @@ private:
     CascadeState state_;
     Watch watch_;
     std::vector<double> times_;
-    std::optional<SwitchingSolver> solver_;
+    std::unique_ptr<SwitchingSolver> solver_;
     int lastImplicitDay_ = -1;
     bool midRow_ = false;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <optional>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -32,7 +31,8 @@ public:
           trajectory_(trajectory),
           stride_(scenario.rowsPerDay() / rowsPerDay),
           run_{trajectory.rows / scenario.rowsPerDay(), rowsPerDay},
-          zeros_(static_cast<std::size_t>(run_.days) * rowsPerDay) {
+          zeros_(static_cast<std::size_t>(run_.days) * rowsPerDay),
+          kinetics_(scenario.parameters) {
         addQuantities(scenario.parameters);
         run_.dilutionPerDay = run_.biomassLossPerDay = zeros_;
         run_.ledgers.resize(trajectory.tanks,
@@ -47,11 +47,11 @@ public:
             if (stretch.day == run_.days) break;
             const bool newEpoch = before == nullptr || stretch.epoch != before->epoch;
             if (newEpoch) {
-                kinetics_.emplace(forcing_.epochOf(stretch).parameters);
+                kinetics_ = Kinetics(forcing_.epochOf(stretch).parameters);
                 pulsed_ = forcing_.epochOf(stretch).parameters["feeds_per_day"] > 0;
             }
             if (newEpoch || stretch.celsius != before->celsius)
-                kinetics_->setTemperature(stretch.celsius);
+                kinetics_.setTemperature(stretch.celsius);
             before = &stretch;
             addInflow(stretch);
             if (!stretch.endsRow || ++samples < stride_) continue;
@@ -65,7 +65,7 @@ public:
 private:
     static constexpr std::size_t kStates = Kinetics::kStates;
     static constexpr std::size_t kGases = Kinetics::kGases;
-    static constexpr std::size_t kElements = kElementsOf<Kinetics>;
+    static constexpr std::size_t kElements = Kinetics::kElements;
     using State = std::array<double, kStates>;
 
     void addQuantities(const ParameterSet& parameters) {
@@ -115,15 +115,15 @@ private:
         std::size_t quantity = 0;
         for (const double value : forcing_.feedOf(stretch)) cell(++quantity) += share * value;
         cell(temperature_) += share * stretch.celsius;
-        cell(feedCod_) += share * 1000 * flowingContent(*kinetics_, Cod, feed_);
+        cell(feedCod_) += share * 1000 * flowingContent(kinetics_, Cod, feed_);
         run_.dilutionPerDay[row_] += share * dilution;
         run_.biomassLossPerDay[row_] +=
-            share * dilution * kinetics_->flowShare(model_.populations.front().state);
+            share * dilution * kinetics_.flowShare(model_.populations.front().state);
         const double litres =
             days * dilution * forcing_.epochOf(stretch).tankVolumeM3 * kLitresPerM3;
         for (std::size_t element = 0; element < kElements; ++element)
             run_.ledgers.front().accounts[element].inG[row_] +=
-                litres * flowingContent(*kinetics_, element, feed_);
+                litres * flowingContent(kinetics_, element, feed_);
     }
 
     void closeRow(const Stretch& last) {
@@ -136,11 +136,11 @@ private:
             for (std::size_t i = 0; i < kStates; ++i) cell(firstState_ + i, tank) = x[i];
             std::array<double, kGases> gas = book(tank, x, litres);
             for (double& rate : gas) rate = std::max(0.0, rate * run_.rowsPerDay);
-            if (!pulsed_) gas = kinetics_->react(x, tFactor).gasNlPerDay;
+            if (!pulsed_) gas = kinetics_.react(x, tFactor).gasNlPerDay;
             cell(methane_) += cell(tankMethane_, tank) = gas[Methane] * litres;
-            observe(tank, kinetics_->observe(x, tFactor), gas[Methane] * litres,
+            observe(tank, kinetics_.observe(x, tFactor), gas[Methane] * litres,
                     std::reduce(gas.begin(), gas.end()) * litres);
-            const auto growth = kinetics_->bestGrowth(x, upstream, tFactor);
+            const auto growth = kinetics_.bestGrowth(x, upstream, tFactor);
             for (std::size_t p = 0; p < growth.size(); ++p)
                 run_.ledgers[tank].bestGrowthPerDay[p][row_] = growth[p];
             upstream = x;
@@ -162,7 +162,7 @@ private:
         for (std::size_t element = 0; element < kElements; ++element) {
             const auto held = [&](const State& state) {
                 return litres * std::inner_product(state.begin(), state.end(),
-                                                   kinetics_->contents()[element].begin(), 0.0);
+                                                   kinetics_.contents()[element].begin(), 0.0);
             };
             Account& account = ledger.accounts[element];
             if (row_ == 0) account.startG = held(before);
@@ -171,7 +171,7 @@ private:
             account.gainG[row_] = held(x) - held(before);
             account.gasG +=
                 litres * std::inner_product(gas.begin(), gas.end(),
-                                            kinetics_->gasContents()[element].begin(), 0.0);
+                                            kinetics_.gasContents()[element].begin(), 0.0);
         }
         return gas;
     }
@@ -200,7 +200,7 @@ private:
     int stride_;  ///< The trajectory's rows in one of the run's.
     Run run_;
     std::vector<double> zeros_;
-    std::optional<Kinetics> kinetics_;
+    Kinetics kinetics_;
     bool pulsed_ = false;
     State feed_{};
     int row_ = 0;
@@ -212,7 +212,7 @@ private:
 
 std::string Quantity::columnName(std::size_t tank) const {
     std::string name =
-        perTank && !(plain && series.size() == 1) ? fmt::format("{}_tank{}", key, tank + 1) : key;
+        perTank && (!plain || series.size() > 1) ? fmt::format("{}_tank{}", key, tank + 1) : key;
     if (plain || unit.empty()) return name;
     if (unit == "°C") return name + "_degC";
     if (unit == "%") return name + "_percent";
@@ -270,7 +270,7 @@ Run evaluate(const Scenario& scenario, const Forcing& forcing, const Trajectory&
         kineticsOf(*scenario.model, scenario.parameters));
 }
 
-std::string Diagnosis::limitOn(int day, std::size_t tank, std::size_t population) const {
+GrowthTerm Diagnosis::limitOn(int day, std::size_t tank, std::size_t population) const {
     const Stretch& last =
         *std::prev(std::ranges::lower_bound(forcing_.stretches(), day, {}, &Stretch::day));
     const ParameterSet& parameters = forcing_.epochOf(last).parameters;
@@ -284,8 +284,7 @@ std::string Diagnosis::limitOn(int day, std::size_t tank, std::size_t population
     terms.push_back({"temperature", forcing_.seasonOf(last).tFactor(1.0)});
     if (population + 1 == scenario_.model->populations.size())
         terms.push_back({"a toxin", 1 - parameters["toxicity"]});
-    const GrowthTerm least = std::ranges::min(terms, {}, &GrowthTerm::factor);
-    return fmt::format("{}, to {:.0f} %", least.name, 100 * least.factor);
+    return std::ranges::min(terms, {}, &GrowthTerm::factor);
 }
 
 }  // namespace digestwin

@@ -86,8 +86,8 @@ public:
     Diagnosis(const Scenario& scenario, const Forcing& forcing, const Trajectory& trajectory)
         : scenario_(scenario), forcing_(forcing), trajectory_(trajectory) {}
 
-    /// At the end of a day, as in "free ammonia, to 24 %".
-    [[nodiscard]] std::string limitOn(int day, std::size_t tank, std::size_t population) const;
+    /// At the end of a day.
+    [[nodiscard]] GrowthTerm limitOn(int day, std::size_t tank, std::size_t population) const;
 
 private:
     const Scenario& scenario_;

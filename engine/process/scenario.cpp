@@ -62,6 +62,12 @@ std::string Scenario::whyUnused(std::string_view key) const {
     if (recorded(own) != nullptr)
         return fmt::format("{} comes from the feed file {}", own,
                            inQuotes(fileName(recordedFeed->path)));
+    const auto stays = [&](std::string_view other, double value) {
+        return parameters[other] == value &&
+               std::ranges::count(schedule.events(), other, &Event::key) == 0;
+    };
+    if (own == "T_tank" && stays("heater", 0)) return "the heater is off";
+    if (key == "feed_minutes" && stays("feeds_per_day", 0)) return "the feed flows steadily";
     if (variation && !drawsFeed())
         return randomFeed ? "the feed comes from a file" : "the feed is constant";
     return {};
@@ -79,9 +85,10 @@ void Scenario::validate() const {
     }
     for (const Event& event : schedule.events()) {
         event.check(parameters);
-        if (recorded(event.key) != nullptr) {
+        const std::string key = event.key == "heater" ? "T_tank" : event.key;
+        if (recorded(key) != nullptr) {
             throw InputError("The event on day {} would have no effect, as {}. Remove the event.",
-                             event.day, whyUnused(event.key));
+                             event.day, whyUnused(key));
         }
     }
 }

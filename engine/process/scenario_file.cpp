@@ -71,6 +71,9 @@ Scenario scenarioOf(TomlReader& reader, const toml::table& root, const QFileInfo
     const auto preset = reader.text(root, "preset");
     Scenario scenario = preset ? presetNamed(*preset) : Scenario(defaultModel());
     if (const auto model = reader.text(root, "model"); model && *model != scenario.model->name) {
+        if (preset)
+            throw InputError("The preset {} is of the {} model. Remove `preset` or `model`.",
+                             inQuotes(*preset), scenario.model->name);
         scenario = Scenario(modelNamed(*model));
     }
     scenario.name = reader.text(root, "name").value_or(file.completeBaseName().toStdString());

@@ -47,9 +47,12 @@ public:
         const auto end = split(from + length);
         for (auto level = split(from); level != end; ++level) {
             Change& change = level->second;
-            change.value = event.kind == Kind::BicarbonateDose
-                               ? change.value + event.value * kDay / static_cast<double>(length)
-                               : event.value;
+            if (event.kind == Kind::BicarbonateDose) {
+                change.value += event.value * kDay / static_cast<double>(length);
+            } else {
+                change.value = event.kind == Kind::ToxicShock ? std::max(change.value, event.value)
+                                                              : event.value;
+            }
             change.brief = length < kDay;
         }
     }
@@ -84,10 +87,11 @@ std::string Event::unit(const ParameterSet& parameters) const {
 
 void Event::check(const ParameterSet& parameters) const {
     constexpr double kLatestDay = 1e6;
-    if (!(day >= 0 && day <= kLatestDay))
+    const bool inRange = day >= 0 && day <= kLatestDay;
+    if (!inRange)
         throw InputError("An event's day cannot be {}. Use one from 0 to {}.", day, kLatestDay);
-    if (kind == Kind::Step ? durationDays != 0
-                           : !(durationDays * kDay >= 1 && durationDays <= kLatestDay)) {
+    const bool lasts = durationDays * kDay >= 1 && durationDays <= kLatestDay;
+    if (kind == Kind::Step ? durationDays != 0 : !lasts) {
         throw InputError("A {} cannot last {} days. {}", kindName(), durationDays,
                          kind == Kind::Step ? "Make it a ramp or a pulse."
                                             : "Give it a duration of a second or more.");

@@ -16,6 +16,7 @@ public:
     enum : std::uint8_t { X1, X2, S1, S2, Z };
     static constexpr std::size_t kStates = 5;
     static constexpr std::size_t kGases = 1;
+    static constexpr std::size_t kElements = 1;
     static constexpr bool kStiff = false;
 
     template <class Number>

@@ -48,7 +48,7 @@ QJsonObject dailyToJson(const InputFile& log) {
 
 }  // namespace
 
-Inspection inspect(Import import, const Monitor& monitor) {
+Inspection inspect(Import import, const Monitor& monitor, const ParameterSet& limits) {
     Inspection result{.import = std::move(import)};
     const RawTable& raw = *result.import.raw;
     result.notes = raw.notes;
@@ -69,8 +69,7 @@ Inspection inspect(Import import, const Monitor& monitor) {
     result.notes = log.notes;
     result.beforeExclusions = std::move(record.beforeExclusions);
     result.flags = qualityFlags(log, std::move(record.flags), monitor);
-    result.audit =
-        auditPlant(log, proposeDigesters(log, result.notes), warningLimits(), result.notes);
+    result.audit = auditPlant(log, proposeDigesters(log, result.notes), limits, result.notes);
     return result;
 }
 

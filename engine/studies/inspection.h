@@ -33,7 +33,8 @@ struct Inspection {
     [[nodiscard]] Figure figureOf(std::size_t column) const;
 };
 
-Inspection inspect(Import import, const Monitor& monitor = {});
+Inspection inspect(Import import, const Monitor& monitor = {},
+                   const ParameterSet& limits = warningLimits());
 
 QJsonObject toJson(const Inspection& inspection);
 

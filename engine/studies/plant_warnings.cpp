@@ -8,6 +8,7 @@
 #include "audit/chemistry.h"
 #include "audit/stability.h"
 #include "core/error.h"
+#include "core/qt_text.h"
 #include "core/text.h"
 #include "core/units.h"
 #include "data/feeds.h"
@@ -29,7 +30,8 @@ std::optional<double> toMgPerL(const Column& column, double mgPerMmol) {
                                                           {"nh3", 17.03},
                                                           {"cod", 1000 * kCodGPerMmol}};
     if (column.unit.empty()) return 1;
-    const auto unit = parseUnit(column.unit);
+    // A kg of digestate is about a litre.
+    const auto unit = parseUnit(toQString(column.unit).replace("/kg", "/L").toStdString());
     if (!unit) return std::nullopt;
     // A mole of CaCO3 is two of alkalinity.
     if (unit->dimension == Dimension::Molarity) {
@@ -63,13 +65,37 @@ Table tableLike(const PlantLog& log) {
         .calendar = log.table.calendar, .days = log.table.days, .synthetic = log.table.synthetic};
 }
 
-/// The first column of a role that is a reactor's own, or else the plant's.
-std::optional<std::size_t> beside(const PlantLog& log, Role role, const std::string& reactor) {
-    for (const std::string& owner : {reactor, std::string()}) {
-        if (const auto columns = log.measured(role, owner); !columns.empty())
-            return columns.front();
-    }
+/// The column of a role that belongs with a pH: its reactor's, or else the plant's. Of several, it
+/// is the one that stands in the same place among them.
+std::optional<std::size_t> beside(const PlantLog& log, Role role, std::size_t phColumn,
+                                  std::vector<std::string>& notes) {
+    const std::string& reactor = log.meanings[phColumn].reactor;
+    std::vector<std::size_t> columns = log.measured(role, reactor);
+    if (columns.empty()) columns = log.measured(role, {});
+    if (columns.size() == 1) return columns.front();
+    const std::vector<std::size_t> phs = log.measured(Role::Ph, reactor);
+    if (columns.size() == phs.size())
+        return columns[std::ranges::find(phs, phColumn) - phs.begin()];
+    if (!columns.empty())
+        notes.push_back(fmt::format(
+            "It is not clear which {} belongs with {}. Say which reactor each belongs to.",
+            wordOf(role), inQuotes(log.table.columns[phColumn].name)));
     return std::nullopt;
+}
+
+/// Where the log gives it as such.
+void addMeasuredAmmonia(const PlantLog& log, std::size_t index, Table& ammonia,
+                        std::vector<std::string>& notes) {
+    Column column = log.table.columns[index];
+    const std::string name = folded(column.name);
+    if ((name.find("freeammonia") == std::string::npos &&
+         name.find("freenh3") == std::string::npos) ||
+        !toMgPerL(column, 1))
+        return;
+    const double scale = requireMgPerL(column, kNitrogenMgPerMmol, notes);
+    for (double& value : column.values) value *= scale;
+    column.unit = "mg/L";
+    ammonia.columns.push_back(std::move(column));
 }
 
 void addChemistry(const PlantLog& log, std::size_t phColumn, Indicators& indicators,
@@ -80,9 +106,10 @@ void addChemistry(const PlantLog& log, std::size_t phColumn, Indicators& indicat
     std::ranges::replace_if(
         ph.values, [](double value) { return value < 3 || value > 11; }, kMissing);
     if (!reactor.empty() && indicators.ph.find(reactor) == nullptr) ph.name = reactor;
+    if (reactor.empty() && log.measured(Role::Ph, {}).size() == 1) ph.name = "Digester 1";
     indicators.ph.columns.push_back(ph);
 
-    const auto tan = beside(log, Role::Tan, reactor);
+    const auto tan = beside(log, Role::Tan, phColumn, notes);
     if (!tan) return;
     const Column& total = log.table.columns[*tan];
     if (!toMgPerL(total, 1)) {
@@ -92,7 +119,7 @@ void addChemistry(const PlantLog& log, std::size_t phColumn, Indicators& indicat
         return;
     }
     const double scale = requireMgPerL(total, kNitrogenMgPerMmol, notes);
-    const auto thermometer = beside(log, Role::DigesterTemperature, reactor);
+    const auto thermometer = beside(log, Role::DigesterTemperature, phColumn, notes);
     const auto celsius =
         thermometer ? log.inSi(*thermometer, Dimension::Temperature) : std::nullopt;
     if (!celsius)
@@ -251,6 +278,7 @@ PlantAudit auditPlant(const InputFile& log, const std::vector<DigesterColumns>& 
                           tableLike(log), tableLike(log)};
     for (std::size_t i = 0; i < log.meanings.size(); ++i) {
         if (log.meanings[i].derived()) continue;
+        addMeasuredAmmonia(log, i, indicators.ammonia, notes);
         if (log.meanings[i].role == Role::Ph) addChemistry(log, i, indicators, notes);
         if (isGas(log.meanings[i].role) && log.timed) addYield(log, i, indicators.yields);
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <QDate>
 #include <QFileInfo>
 
 #include "core/error.h"
@@ -52,12 +53,15 @@ std::optional<Column> temperatureIn(const InputFile& file) {
     for (std::size_t i = 0; i < file.meanings.size(); ++i) {
         Column column = file.table.columns[i];
         const std::string bare = folded(column.name.substr(0, column.name.find_first_of("([")));
-        if (bare != "t" && !bare.starts_with("ttank") &&
+        if (bare != "t" && bare != "tk" && !bare.starts_with("ttank") &&
             file.meanings[i].role != Role::DigesterTemperature)
             continue;
-        if (bare == "tempfactor" || folded(column.name).find("feed") != std::string::npos) continue;
-        if (const auto celsius = file.inSi(i, Dimension::Temperature))
+        if (const auto celsius = file.inSi(i, Dimension::Temperature)) {
             column.values.assign(std::begin(*celsius), std::end(*celsius));
+        } else if (bare.ends_with('f') || (bare.ends_with('k') && !bare.ends_with("tank"))) {
+            throw InputError("The unit of {} is not clear. End its heading in (°C), (°F) or (K).",
+                             inQuotes(column.name));
+        }
         if (found)
             throw InputError("Both {} and {} may be the tanks' temperature. Keep one.",
                              inQuotes(found->name), inQuotes(column.name));
@@ -113,8 +117,10 @@ RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
         }
     }
     if (const auto temperature = temperatureIn(file)) {
-        // A file may hold nothing else.
-        if (table.columns.size() == 1) absent.clear();
+        // A file need not hold any feed.
+        if (feed.table.columns.empty() &&
+            std::ranges::none_of(file.meanings, isFeed, &Meaning::role))
+            absent.clear();
         take(*temperature, scenario.parameters.describe("T_tank"));
         feed.notes.push_back(
             fmt::format("The tanks' temperature is {}.", inQuotes(temperature->name)));
@@ -139,9 +145,18 @@ void attachFeedFile(Scenario& scenario, const std::string& path, const ReadOptio
     for (ColumnMapping& column : import.mapping.columns) column.readings = Readings::Rate;
     const InputFile file = finishImport(import);
     try {
+        if (file.table.calendar == Calendar::DayNumbers &&
+            std::ranges::any_of(import.raw->times,
+                                [](double day) { return day != std::floor(day); }))
+            throw InputError("It has rows within the day. Give it one row a day.");
         auto feed = std::make_shared<const RecordedFeed>(feedFrom(file, scenario));
         scenario.parameters.set("days", static_cast<double>(feed->table.days.size()));
         scenario.recordedFeed = std::move(feed);
+        if (file.table.calendar == Calendar::Dates)
+            scenario.parameters.set(
+                "first_day",
+                std::min(kDaysPerYear,
+                         QDate(1970, 1, 1).addDays(file.table.days.front()).dayOfYear()));
     } catch (const InputError& error) {
         throw InputError("The feed file {}: {}", inQuotes(path), error.what());
     }

@@ -109,6 +109,7 @@ SimulationResult simulate(const Scenario& scenario, const SolverOptions& options
         result.balances.push_back(balanceOf(result.run, element));
     result.implicitDays = trajectory.implicitDays;
     if (scenario.recordedFeed) result.notes = scenario.recordedFeed->notes;
+    std::ranges::move(cautionsOf(result), std::back_inserter(result.notes));
     if (!trajectory.settled) {
         result.notes.emplace_back(
             "No steady state was reached, so the run starts from a drifting one.");
@@ -131,6 +132,8 @@ QJsonObject manifestOf(const SimulationResult& result) {
 
 QJsonObject toJson(const SimulationResult& result) {
     const Sheet energy = energyOf(result);
+    const std::vector<double> methane = result.run.meteredMethaneNl();
+    const double methaneNl = std::reduce(methane.begin(), methane.end());
     QJsonObject json{{"scenario", toQString(result.scenario.name)},
                      {"reaction_model", toQString(result.scenario.model->name)},
                      {"synthetic", true},
@@ -146,10 +149,14 @@ QJsonObject toJson(const SimulationResult& result) {
                      {"manifest", manifestOf(result)}};
     for (std::size_t element = 0; element < result.balances.size(); ++element) {
         const Balance& b = result.balances[element];
-        json[toQString(folded(kElements.at(element)) + "_balance")] = QJsonObject{
-            {"start_kg", b.startKg},       {"fed_kg", b.fedKg},
-            {"effluent_kg", b.effluentKg}, {element == Cod ? "methane_kg" : "gas_kg", b.gasKg},
-            {"gained_kg", b.gainedKg},     {"relative_gap", b.relativeGap()}};
+        json[toQString(folded(kElements.at(element)) + "_balance")] =
+            QJsonObject{{"start_kg", b.startKg},
+                        {"fed_kg", b.fedKg},
+                        {"effluent_kg", b.effluentKg},
+                        {"gas_kg", b.gasKg},
+                        {"methane_kg", methaneNl * kGasContents.at(element)[Methane] / 1000},
+                        {"gained_kg", b.gainedKg},
+                        {"relative_gap", b.relativeGap()}};
     }
     addWarnings(json, result.episodes, Calendar::DayNumbers);
     return json;

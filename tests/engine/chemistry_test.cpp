@@ -141,6 +141,8 @@ private Q_SLOTS:
                     0.53, 0.02);
         QVERIFY(episodeOf(result, "Free ammonia").firstDay < episodeOf(result, "VFA/ALK").firstDay);
         VERIFY_CONTAINS(toQString(episodeOf(result, "VFA/ALK").limitedBy), "free ammonia");
+        // It is slowed, and not lost.
+        QCOMPARE(std::ranges::count(result.episodes, Episode::Kind::Washout, &Episode::kind), 0);
     }
 
     void anUnheatedDigesterSlumpsInWinter() {

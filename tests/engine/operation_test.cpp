@@ -43,8 +43,7 @@ private Q_SLOTS:
             const double day = 1 + 360 * random.uniform();
             scenario.schedule.add({day, "Q_in", 5000, Event::Kind::Pulse, 10.0 / 1440});
             const SimulationResult after = simulate(scenario);
-            const double extraM3 =
-                (5000 - (trial >= 27 ? 0 : scenario.parameters["Q_in"])) * 10 / 1440;
+            const double extraM3 = (5000 - scenario.parameters["Q_in"]) * 10 / 1440;
             VERIFY_NEAR((after.balances[Cod].fedKg - before.balances[Cod].fedKg) /
                             (extraM3 * last(after, Run::kFeedCod) / 1000),
                         1.0, 1e-6);
@@ -151,6 +150,18 @@ private Q_SLOTS:
         QVERIFY(run["Q_in"].series[0][0] != run["Q_in"].series[0][1]);
         VERIFY_REFUSED(attachFeedFile(scenario, scratch.write("t.csv", "Day,T_tank\n1,95\n")),
                        "T_tank cannot be 95");
+        VERIFY_REFUSED(attachFeedFile(scenario, scratch.write("t.csv", "Day,Temp F\n1,68\n")),
+                       "is not clear");
+
+        Scenario unheated = presetNamed("unheated");
+        attachFeedFile(
+            unheated,
+            scratch.write(
+                "t.csv",
+                "Date,Inlet temp (°C),Digester temp (°C)\n2023-07-10,12,31\n2023-07-11,12,32\n"));
+        const SimulationResult july = simulate(unheated);
+        QCOMPARE(last(july, Run::kTemperature), 32.0);
+        QCOMPARE(energyOf(july).texts("month"), std::vector<std::string>{"Jul"});
     }
 
     void theEnergyIsThatOfAHandCalculation() {
@@ -183,6 +194,32 @@ private Q_SLOTS:
         QVERIFY(episodes[1].check == "Yield falling" && episodes[1].firstDay < 97);
         VERIFY_NEAR(episodes[1].worst.value, 60.0, 4.0);
         QVERIFY(episodes[2].check == "Low pH" && episodes[2].firstDay == 111);
+    }
+
+    void eachPhIsPairedWithItsOwnAmmonia() {
+        const auto places = [](const std::string& csv) {
+            std::vector<std::string> found;
+            for (const Episode& episode :
+                 inspect(beginImport(Source::ofBytes("log.csv", csv), {})).audit.episodes)
+                found.push_back(episode.place + ": " + episode.check);
+            return joined(found);
+        };
+        QCOMPARE(places("Day,pH 1,pH 2,TAN 1 (mg/L),TAN 2 (g/kg)\n1,7.2,8,500,4.5\n"),
+                 "pH 2: Free ammonia");
+        QCOMPARE(places("Day,pH feed,pH,Feed TAN (mg/L)\n1,4.5,8,9000\n"), "");
+        QCOMPARE(places("Day,pH,NH3-N (mg/L)\n1,8,4500\n"), "Digester 1: Free ammonia");
+        QCOMPARE(places("Day,pH,Free ammonia (mg/L)\n1,7,900\n"),
+                 "Free ammonia (mg/L): Free ammonia");
+    }
+
+    void aToxinIsNamedAndWhatDoesNothingIsNoted() {
+        const std::string shock = "[[events]]\nkind = 'toxic shock'\n";
+        const SimulationResult result = simulate(scenarioOfText(
+            "preset = 'adm1-bsm2'\n" + shock + "day = 200\ndays = 5\nvalue = 1\n" + shock +
+            "day = 201\ndays = 3\nvalue = 0.1\n" + shock + "day = 400\ndays = 3\nvalue = 0.1\n"));
+        QCOMPARE(std::ranges::find(result.episodes, false, &Episode::stable)->limitedBy,
+                 "a toxin, to 0 %");
+        VERIFY_CONTAINS(toQString(joined(result.notes)), "day 400 has no effect");
     }
 
     void aSyntheticLogImportsAsAPlantsWould() {

@@ -35,7 +35,7 @@ RunTables::RunTables(Document& document)
     addTab(warnings_, tr("Warnings"));
     addTab(schedule_, {});
     addTab(balances_, tr("Balances"));
-    addTab(makePage({{{{energy_, 5}, {heat_, 3}}}}), tr("Energy"));
+    addTab(makePage({{{{energy_, 2}, {heat_, 1}}}}), tr("Energy"));
     widget(EnergyTab)->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     QCheckBox* stable = warnings_->makeStableSwitch();
     setCornerWidget(stable);

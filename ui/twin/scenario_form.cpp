@@ -142,7 +142,8 @@ void ScenarioForm::openFeed(const std::string& path) {
             // Only the feed is taken over, as sliders may have moved meanwhile.
             edit(tr("Open feed file"), [&](Scenario& scenario) {
                 scenario.recordedFeed = fed->recordedFeed;
-                scenario.parameters.set("days", fed->days());
+                for (const char* key : {"days", "first_day"})
+                    scenario.parameters.set(key, fed->parameters[key]);
             });
         },
         [this](const QString& message) { message_->showError(message); });

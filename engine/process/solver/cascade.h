@@ -31,7 +31,7 @@ struct Cascade {
                        reaction.change[i];
         }
         std::ranges::copy(reaction.gasNlPerDay, rates.begin() + kStates);
-        for (std::size_t element = 0; element < kElementsOf<Kinetics>; ++element)
+        for (std::size_t element = 0; element < Kinetics::kElements; ++element)
             rates[kStates + Kinetics::kGases + element] =
                 conditions.dilutionPerDay * flowingContent(kinetics, element, x);
         return rates;

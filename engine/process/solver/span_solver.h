@@ -11,15 +11,11 @@
 
 namespace digestwin {
 
-template <class Kinetics>
-inline constexpr std::size_t kElementsOf =
-    std::tuple_size_v<std::remove_cvref_t<decltype(std::declval<Kinetics>().contents())>>;
-
 /// After a tank's states come its meters, which are integrated with them, for each litre of the
 /// tank: the NL of each Gas, and then the g of each Element that flowed out.
 template <class Kinetics>
 inline constexpr std::size_t kVariablesOf =
-    Kinetics::kStates + Kinetics::kGases + kElementsOf<Kinetics>;
+    Kinetics::kStates + Kinetics::kGases + Kinetics::kElements;
 
 /// The g of an Element that a litre of flow carries out of a tank.
 template <class Kinetics, class Number>

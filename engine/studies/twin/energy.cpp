@@ -31,6 +31,7 @@ std::vector<Month> monthsOf(const SimulationResult& result) {
                               {"Sep", 30}, {"Oct", 31}, {"Nov", 30}, {"Dec", 31}};
     std::vector<Month*> ofDay;
     for (Month& month : months) ofDay.insert(ofDay.end(), month.length, &month);
+    std::ranges::rotate(ofDay, ofDay.begin() + result.scenario.parameters.whole("first_day") - 1);
     const int first = result.run.days - result.startUpDays >= kDaysPerYear ? result.startUpDays : 0;
     const std::vector<double> methane = result.run.meteredMethaneNl();
     double celsius = result.forcing->stretches().front().celsius;

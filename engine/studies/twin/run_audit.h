@@ -8,4 +8,7 @@ namespace digestwin {
 /// its worst.
 std::vector<Episode> auditRun(const SimulationResult& result, const Diagnosis& diagnosis);
 
+/// What a user may have got wrong: events that do nothing, and settings that no model can bear.
+std::vector<std::string> cautionsOf(const SimulationResult& result);
+
 }  // namespace digestwin

@@ -127,7 +127,8 @@ std::string syntheticLogOf(const Scenario& scenario, const ParameterSet& setting
     if (several) headings.emplace_back("Reactor");
     for (const Column& column : reactors.front()) headings.push_back(column.name);
     CsvWriter csv(headings, {}, true);
-    const int first = dayOfDate(2021, 1, 1).value_or(0);
+    const int first =
+        dayOfDate(2021, 1, 1).value_or(0) + scenario.parameters.whole("first_day") - 1;
     for (int day = 0; day < scenario.days(); ++day) {
         for (std::size_t reactor = 0; reactor < reactors.size(); ++reactor) {
             csv.addPlain(formatDay(first + day, Calendar::Dates));
