@@ -1,4 +1,6 @@
 // What ADM1 declares: its states, its feed and its parameters, with the values of BSM2.
+#include <tuple>
+
 #include <fmt/format.h>
 
 #include "core/text.h"

@@ -47,7 +47,13 @@ Figure splitFigure(const TrainingResult& result) {
     return figure;
 }
 
-Figures ofLeaderboard(const TrainingResult& result, const Sheet& sheet) {
+Figures ofLeaderboard(const TrainingResult& result, const Sheet& whole) {
+    // An offset changes little, and the names of all models would not fit.
+    Sheet sheet = whole;
+    std::erase_if(sheet.rows, [&](const auto& row) {
+        const auto& model = std::get<std::string>(row.front());
+        return model.ends_with(kOffsetSuffix) && model != result.model;
+    });
     const double horizon = sheet.numbers("horizon").front();
     const Figure validation = barsOf(sheet.where("horizon", horizon), "model", "validation_rmse",
                                      {.id = "validation",
@@ -60,6 +66,7 @@ Figures ofLeaderboard(const TrainingResult& result, const Sheet& sheet) {
                  .guides = {{Guide::Kind::Horizontal, 0}}};
     for (const ModelScore& score : std::span(result.scores).subspan(1)) {
         Sheet own = sheet.where("model", score.model);
+        if (own.rows.empty()) continue;
         std::ranges::reverse(own.rows);
         skill.series.push_back({score.model, own.numbers("horizon"), own.numbers("skill_percent"),
                                 Mark::Line, static_cast<int>(skill.series.size())});

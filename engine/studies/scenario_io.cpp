@@ -70,6 +70,25 @@ std::optional<Column> temperatureIn(const InputFile& file) {
     return found;
 }
 
+/// On every day from `firstDay`. Throws InputError unless each is allowed.
+std::vector<double> valuesOf(const Table& table, const Column& column, const Parameter& parameter,
+                             int firstDay) {
+    std::vector<double> values = table.daily(column);
+    values.erase(values.begin(), values.begin() + (firstDay - table.days.front()));
+    for (int row = 0; row < std::ssize(values); ++row) {
+        try {
+            if (std::isnan(values[row]))
+                throw InputError("It has no value.{}",
+                                 parameter.key == "T_tank" ? "" : " Write 0 for no feed.");
+            parameter.check(values[row]);
+        } catch (const InputError& error) {
+            throw InputError("{} on day {}: {}", inQuotes(column.name),
+                             formatDay(firstDay + row, table.calendar), error.what());
+        }
+    }
+    return values;
+}
+
 RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
     file.requireTime();
     const Table& table = file.table;
@@ -91,20 +110,8 @@ RecordedFeed feedFrom(const InputFile& file, const Scenario& scenario) {
     for (const Column& column : table.columns) unused.push_back(column.name);
     const auto take = [&](const Column& column, const Parameter& parameter) {
         std::erase(unused, column.name);
-        std::vector<double> values = table.daily(column);
-        values.erase(values.begin(), values.begin() + (firstDay - table.days.front()));
-        for (int row = 0; row < std::ssize(values); ++row) {
-            try {
-                if (std::isnan(values[row]))
-                    throw InputError("It has no value.{}",
-                                     parameter.key == "T_tank" ? "" : " Write 0 for no feed.");
-                parameter.check(values[row]);
-            } catch (const InputError& error) {
-                throw InputError("{} on day {}: {}", inQuotes(column.name),
-                                 formatDay(firstDay + row, table.calendar), error.what());
-            }
-        }
-        feed.table.columns.push_back({parameter.key, parameter.unit, std::move(values)});
+        feed.table.columns.push_back(
+            {parameter.key, parameter.unit, valuesOf(table, column, parameter, firstDay)});
     };
     for (const FeedQuantity& quantity : scenario.model->feeds) {
         const Parameter& parameter = scenario.parameters.describe(quantity.key);

@@ -33,6 +33,40 @@ const Episode& episodeOf(const SimulationResult& result, std::string_view check)
     return *found;
 }
 
+/// One of each kind, though half of them are after the end.
+void addRandomEvents(Scenario& scenario, const std::vector<const Parameter*>& free,
+                     RandomStream& random) {
+    for (std::size_t kind = 0; kind < Event::kKinds.size(); ++kind) {
+        Event event = Event::of(static_cast<Event::Kind>(kind), 12 * random.uniform());
+        if (event.takesKey()) {
+            const Parameter& p = *free[random.permutation(free.size()).front()];
+            if (p.whole) continue;
+            event.key = p.key;
+            event.value = p.valueAt(random.uniform());
+        }
+        scenario.schedule.add(event);
+    }
+}
+
+Scenario randomScenario(int trial, RandomStream& random) {
+    Scenario scenario(modelNamed(trial % 2 == 0 ? "buffered" : "adm1"));
+    std::vector<const Parameter*> free;
+    for (const Parameter& p : scenario.parameters.table()) {
+        if (p.group == "Thresholds" || p.key == "T_design" || p.key == "T_response" ||
+            p.key == "samples_per_day")
+            continue;
+        if (!p.fixedForRun && p.key != "volume") free.push_back(&p);
+        // Half of the trials move a few sliders, and half move most.
+        if (random.uniform() < (trial % 4 < 2 ? 0.1 : 0.7))
+            scenario.parameters.set(p.key,
+                                    p.valueAt(std::clamp(1.2 * random.uniform() - 0.1, 0.0, 1.0)));
+    }
+    scenario.parameters.set("days", 6);
+    scenario.parameters.set("tanks", 1 + trial % 3);
+    addRandomEvents(scenario, free, random);
+    return scenario;
+}
+
 }  // namespace
 
 class ChemistryTest : public QObject {
@@ -236,30 +270,7 @@ private Q_SLOTS:
     void randomScenariosStayPhysicalAndBalanced() {
         RandomStream random(4, "scenarios");
         for (int trial = 0; trial < 160; ++trial) {
-            Scenario scenario(modelNamed(trial % 2 == 0 ? "buffered" : "adm1"));
-            std::vector<const Parameter*> free;
-            for (const Parameter& p : scenario.parameters.table()) {
-                if (p.group == "Thresholds" || p.key == "T_design" || p.key == "T_response" ||
-                    p.key == "samples_per_day")
-                    continue;
-                if (!p.fixedForRun && p.key != "volume") free.push_back(&p);
-                // Half of the trials move a few sliders, and half move most.
-                if (random.uniform() < (trial % 4 < 2 ? 0.1 : 0.7))
-                    scenario.parameters.set(
-                        p.key, p.valueAt(std::clamp(1.2 * random.uniform() - 0.1, 0.0, 1.0)));
-            }
-            scenario.parameters.set("days", 6);
-            scenario.parameters.set("tanks", 1 + trial % 3);
-            for (std::size_t kind = 0; kind < Event::kKinds.size(); ++kind) {
-                Event event = Event::of(static_cast<Event::Kind>(kind), 12 * random.uniform());
-                if (event.takesKey()) {
-                    const Parameter& p = *free[random.permutation(free.size()).front()];
-                    if (p.whole) continue;
-                    event.key = p.key;
-                    event.value = p.valueAt(random.uniform());
-                }
-                scenario.schedule.add(event);
-            }
+            const Scenario scenario = randomScenario(trial, random);
             const std::string trace = toToml(scenario);
             const SimulationResult result = simulate(scenario);
             QVERIFY2(result.outcome == Outcome::Completed, (joined(result.notes) + trace).c_str());

@@ -67,7 +67,8 @@ private Q_SLOTS:
         const TrainingResult result = trainForecast(gompertzOptions(plant.csv()));
         int determined = 0;
         for (std::size_t i = 0; i < plant.feeds.size(); ++i) {
-            const Sheet own = result.sheet("calibration")->where("feed", plant.feedName(i));
+            const Sheet own =
+                result.sheet("calibration")->where("feed", GompertzPlant::feedName(i));
             const std::array truth{plant.feeds[i].potential, plant.feeds[i].rate,
                                    plant.feeds[i].lag};
             for (std::size_t p = 0; p < truth.size(); ++p) {
@@ -80,7 +81,9 @@ private Q_SLOTS:
             }
         }
         QVERIFY2(determined >= 15, qPrintable(QString::number(determined)));
-        QCOMPARE(result.sheet("calibration")->where("feed", plant.feedName(15)).texts("the_data"),
+        QCOMPARE(result.sheet("calibration")
+                     ->where("feed", GompertzPlant::feedName(15))
+                     .texts("the_data"),
                  std::vector<std::string>(3, "leave it open"));
         QVERIFY(result.scoreOf(kGompertz).test.mapePercent < 1);
 

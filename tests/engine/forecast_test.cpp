@@ -92,7 +92,8 @@ private Q_SLOTS:
                 table.daily(table.column(std::string(digester) + "-FOS-TAC"));
             int episodes = 0;
             for (const Episode& episode : result.audit.episodes) {
-                if (episode.place != digester || episode.worst.severity != Severity::Critical)
+                if (episode.place != digester || episode.check != "VFA/ALK" ||
+                    episode.worst.severity != Severity::Critical)
                     continue;
                 VERIFY_NEAR(episode.worst.value, logged[episode.worst.day - table.days.front()],
                             0.0051);

@@ -181,9 +181,10 @@ private Q_SLOTS:
     void aLogHasWarningsForPhAmmoniaAndYield() {
         std::string csv = "Day,D1 pH,D1 TAN (g/L),D1 temperature (degC),Feed (t/d),Biogas (m3/d)\n";
         for (int day = 1; day <= 120; ++day) {
+            const double ph = day > 110 ? 6.6 : 7.6;
             const int feed = day % 7 == 0 ? 0 : 10 + day / 20;
-            csv += fmt::format("{},{},{},38,{},{}\n", day, day == 30 ? 0 : (day > 110 ? 6.6 : 7.6),
-                               day == 50 ? 4 : 1, feed, feed * (day > 90 ? 30 : 50));
+            csv += fmt::format("{},{},{},38,{},{}\n", day, day == 30 ? 0 : ph, day == 50 ? 4 : 1,
+                               feed, feed * (day > 90 ? 30 : 50));
         }
         const Inspection inspection = inspect(beginImport(Source::ofBytes("log.csv", csv), {}));
         const std::vector<Episode>& episodes = inspection.audit.episodes;

@@ -1,5 +1,8 @@
 #include "ui/twin/parameter_browser.h"
 
+#include <algorithm>
+#include <utility>
+
 #include <QLineEdit>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -8,6 +11,24 @@
 #include "ui/widgets/controls.h"
 
 namespace digestwin {
+namespace {
+
+bool matches(const Parameter& parameter, const QStringList& words) {
+    const QString text = toQString(parameter.key + ' ' + parameter.help + ' ' + parameter.group);
+    return std::ranges::all_of(
+        words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+/// A row that is made late would otherwise come last. Returns its last control.
+QWidget* followInTabOrder(QWidget* previous, const QWidget& row) {
+    for (QWidget* control : row.findChildren<QWidget*>()) {
+        if ((control->focusPolicy() & Qt::TabFocus) != 0 && control->window() == previous->window())
+            QWidget::setTabOrder(std::exchange(previous, control), control);
+    }
+    return previous;
+}
+
+}  // namespace
 
 ParameterBrowser::ParameterBrowser(ParameterEdit edit, StateOf stateOf)
     : edit_(std::move(edit)),
@@ -71,16 +92,9 @@ void ParameterBrowser::showMatches() {
         int place = 0;
         QWidget* previous = heading;
         for (auto& [parameter, row] : rows) {
-            const QString text =
-                toQString(parameter->key + ' ' + parameter->help + ' ' + parameter->group);
-            const bool shown =
-                words.isEmpty()
-                    ? heading->isChecked()
-                    : std::ranges::all_of(words,
-                                          [&](const QString& word) {
-                                              return text.contains(word, Qt::CaseInsensitive);
-                                          }) &&
-                          ++found <= kMostFound;
+            const bool shown = words.isEmpty()
+                                   ? heading->isChecked()
+                                   : matches(*parameter, words) && ++found <= kMostFound;
             if (shown && row == nullptr) {
                 row = new ParameterRow(*parameter, edit_);
                 row->setState(stateOf_(*parameter));
@@ -91,10 +105,7 @@ void ParameterBrowser::showMatches() {
             if (row == nullptr) continue;
             row->setVisible(shown);
             ++place;
-            for (QWidget* control : row->findChildren<QWidget*>()) {
-                if ((control->focusPolicy() & Qt::TabFocus) != 0 && control->window() == window())
-                    setTabOrder(std::exchange(previous, control), control);
-            }
+            previous = followInTabOrder(previous, *row);
         }
         heading->setVisible(words.isEmpty() || (found > before && before < kMostFound));
         heading->setArrowType(heading->isChecked() || !words.isEmpty() ? Qt::DownArrow

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -65,7 +66,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     }
     for (std::size_t i = 0; i < events_.size(); ++i) {
         const QRectF bar = barOf(i);
-        painter.setPen(static_cast<int>(i) == chosen_ ? QPen(theme.text, 1.5) : Qt::NoPen);
+        painter.setPen(std::cmp_equal(i, chosen_) ? QPen(theme.text, 1.5) : Qt::NoPen);
         painter.setBrush(withAlpha(theme.accent, events_[i].passing() ? 120 : 220));
         painter.drawRoundedRect(bar, 2, 2);
         const double room =
@@ -91,18 +92,18 @@ void Timeline::mousePressEvent(QMouseEvent* event) {
 
 void Timeline::mouseMoveEvent(QMouseEvent* event) {
     if (!grip_) return;
-    const double shift = std::round((event->position().x() - grip_->x) / (xOf(1) - xOf(0)));
-    Event next = grip_->original;
-    if (!grip_->byEnd)
-        next.day = std::clamp(next.day + shift, 0.0, std::max(next.day, days_ - 1.0));
-    if (grip_->byEnd)
+    Grip& grip = *grip_;
+    const double shift = std::round((event->position().x() - grip.x) / (xOf(1) - xOf(0)));
+    Event next = grip.original;
+    if (!grip.byEnd) next.day = std::clamp(next.day + shift, 0.0, std::max(next.day, days_ - 1.0));
+    if (grip.byEnd)
         next.durationDays = std::max(next.durationDays + shift, std::min(1.0, next.durationDays));
-    if (next == grip_->now) return;
-    Q_EMIT moved(grip_->now, next, grip_->moved);
+    if (next == grip.now) return;
+    Q_EMIT moved(grip.now, next, grip.moved);
     // A change may have been refused.
-    if (std::ranges::count(events_, grip_->now) > 0) return;
-    grip_->now = next;
-    grip_->moved = true;
+    if (std::ranges::count(events_, grip.now) > 0) return;
+    grip.now = next;
+    grip.moved = true;
 }
 
 void Timeline::mouseReleaseEvent(QMouseEvent* /*event*/) {

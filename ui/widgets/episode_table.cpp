@@ -33,8 +33,7 @@ void EpisodeTable::setEpisodes(std::vector<Episode> episodes, Calendar calendar)
         !std::ranges::all_of(episodes_, &std::string::empty, &Episode::limitedBy);
     if (isColumnHidden(kLimitColumn) == diagnosed) setColumnHidden(kLimitColumn, !diagnosed);
     for (const int column : {1, 3, 4})
-        setColumnWidth(column, fontMetrics().horizontalAdvance('0') *
-                                   (diagnosed ? (column == 1 ? 7 : 6) : 11));
+        setColumnWidth(column, fontMetrics().horizontalAdvance('0') * (diagnosed ? 7 : 11));
     refill(true);
 }
 

@@ -109,6 +109,42 @@ const RawColumn& volumesOf(const RawTable& volumes, const std::string& id) {
                      suggestion(id, headings));
 }
 
+/// Those of the inoculum, which may be null, of the VS and of the substrate.
+std::array<const RawColumn*, 3> bottleColumnsOf(const RawTable& table,
+                                                std::vector<std::string>& notes) {
+    const auto rest = std::span(table.columns).subspan(1);
+    const RawColumn* inoculum =
+        columnOf(rest, "inoculum", false, {"^(?!.*vs).*inoc", "inoc"}, "%|ratio");
+    const RawColumn* vs = columnOf(
+        rest, "substrate's VS", false,
+        {"(sub|sample).*(vs|volatile)|vs.*(sub|sample|added)", "vs|volatile"}, "inoc|%|total");
+    const RawColumn* substrate =
+        columnOf(rest, "substrate", true, {"substrat|descr|feedstock", "sample|name", "."});
+    if (vs == nullptr || substrate == nullptr) {
+        throw InputError(
+            "It needs the bottle in its first column, a column that names the substrate, and "
+            "one with 'VS' in its heading for the grams of substrate VS.");
+    }
+    if (inoculum == nullptr)
+        notes.emplace_back(
+            "No column gives the inoculum, so every bottle is taken to have the same.");
+    notes.push_back(fmt::format("The substrate is {}, and its VS {}.", inQuotes(substrate->name),
+                                inQuotes(vs->name)));
+    return {inoculum, vs, substrate};
+}
+
+/// Takes the spelling of an earlier bottle of its substrate.
+void joinItsKind(Bottle& bottle, const std::vector<Bottle>& earlier, std::size_t line) {
+    for (const Bottle& other : earlier) {
+        if (folded(other.substrate) != folded(bottle.substrate)) continue;
+        bottle.substrate = other.substrate;
+        if ((other.vsG == 0) != (bottle.vsG == 0))
+            throw InputError(
+                "Some bottles of {} have a VS of 0, as blanks do, and some not. See line {}.",
+                inQuotes(other.substrate), line);
+    }
+}
+
 }  // namespace
 
 Bottles readBottles(const BatchOptions& options, std::vector<std::string>& notes) {
@@ -126,24 +162,7 @@ Bottles readBottles(const BatchOptions& options, std::vector<std::string>& notes
     });
     inContext(inQuotes(options.bottles->path()), [&] {
         const RawTable table = readRawTable(*options.bottles, timeless);
-        const auto rest = std::span(table.columns).subspan(1);
-        const RawColumn* inoculum =
-            columnOf(rest, "inoculum", false, {"^(?!.*vs).*inoc", "inoc"}, "%|ratio");
-        const RawColumn* vs = columnOf(
-            rest, "substrate's VS", false,
-            {"(sub|sample).*(vs|volatile)|vs.*(sub|sample|added)", "vs|volatile"}, "inoc|%|total");
-        const RawColumn* substrate =
-            columnOf(rest, "substrate", true, {"substrat|descr|feedstock", "sample|name", "."});
-        if (vs == nullptr || substrate == nullptr) {
-            throw InputError(
-                "It needs the bottle in its first column, a column that names the substrate, and "
-                "one with 'VS' in its heading for the grams of substrate VS.");
-        }
-        if (inoculum == nullptr)
-            notes.emplace_back(
-                "No column gives the inoculum, so every bottle is taken to have the same.");
-        notes.push_back(fmt::format("The substrate is {}, and its VS {}.",
-                                    inQuotes(substrate->name), inQuotes(vs->name)));
+        const auto [inoculum, vs, substrate] = bottleColumnsOf(table, notes);
         std::set<const RawColumn*> used;
         for (std::size_t row = 0; row < table.lines.size(); ++row) {
             const std::string id = cellOf(table.columns.front(), row);
@@ -164,15 +183,7 @@ Bottles readBottles(const BatchOptions& options, std::vector<std::string>& notes
             for (double& volume : bottle.methaneMl)
                 volume *= factorOf(own, Dimension::Volume, 1e-6);
             dropAfterFailure(bottle, id, all.days, notes);
-            for (const Bottle& other : all.bottles) {
-                if (folded(other.substrate) != folded(bottle.substrate)) continue;
-                bottle.substrate = other.substrate;
-                if ((other.vsG == 0) != (bottle.vsG == 0))
-                    throw InputError(
-                        "Some bottles of {} have a VS of 0, as blanks do, and some not. See line "
-                        "{}.",
-                        inQuotes(other.substrate), table.lines[row]);
-            }
+            joinItsKind(bottle, all.bottles, table.lines[row]);
             all.bottles.push_back(std::move(bottle));
         }
         if (used.size() + 1 < volumes.columns.size())

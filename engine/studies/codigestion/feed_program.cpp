@@ -183,16 +183,9 @@ private:
     }
 
     void addFeed(std::size_t feed, double cost) {
-        // Of plans that are as good, the steadiest is taken. A change over its limit is a last
-        // resort.
-        constexpr double kUnrest = 0.005;
-        constexpr double kLastResort = 1000;
         const FeedLimits& limits = problem_.feeds[feed];
         const double unit = units_[feed];
         std::vector<int>& columns = columns_.emplace_back();
-        const auto sidesOf = [&](const char* limit) -> auto& {
-            return limits_[fmt::format("the {} of {}", limit, inQuotes(limits.name))];
-        };
         Simplex::Terms total;
         for (std::size_t day = 0; day < plant_.baseGas.size(); ++day) {
             const double given =
@@ -202,25 +195,37 @@ private:
                                                  (open ? limits.most : given) / unit,
                                                  day < days_ ? cost : 0));
             if (open && limits.most > 0)
-                sidesOf("most daily amount").push_back({false, columns.back()});
+                sidesOf(limits, "most daily amount").push_back({false, columns.back()});
             if (open && limits.least > 0)
-                sidesOf("least daily amount").push_back({false, columns.back(), false, 0});
+                sidesOf(limits, "least daily amount").push_back({false, columns.back(), false, 0});
             if (day < days_ && open) total.emplace_back(columns.back(), 1);
-            if (limits.most == 0) continue;
-            Simplex::Terms step{{columns.back(), 1}};
-            if (day > 0) step.emplace_back(columns[day - 1], -1);
-            for (const double sign : {1.0, -1.0}) {
-                step.emplace_back(simplex_.addColumn(0, limits.change / unit, kUnrest), sign);
-                sidesOf("largest change").push_back({false, step.back().first});
-                if (std::isfinite(limits.change) && day < days_)
-                    step.emplace_back(simplex_.addColumn(0, kUnlimited, kLastResort), sign);
-            }
-            const double before = day == 0 ? plant_.lastAmounts[feed] / unit : 0;
-            simplex_.addRow(step, before, before);
+            if (limits.most > 0) addChange(feed, day);
         }
         if (std::isfinite(limits.stock))
-            sidesOf("stock").push_back(
-                {true, simplex_.addRow(total, -kUnlimited, limits.stock / unit)});
+            sidesOf(limits, "stock")
+                .push_back({true, simplex_.addRow(total, -kUnlimited, limits.stock / unit)});
+    }
+
+    void addChange(std::size_t feed, std::size_t day) {
+        // Of plans that are as good, the steadiest is taken. A change over its limit is a last
+        // resort.
+        constexpr double kUnrest = 0.005;
+        constexpr double kLastResort = 1000;
+        const FeedLimits& limits = problem_.feeds[feed];
+        Simplex::Terms step{{columns_[feed][day], 1}};
+        if (day > 0) step.emplace_back(columns_[feed][day - 1], -1);
+        for (const double sign : {1.0, -1.0}) {
+            step.emplace_back(simplex_.addColumn(0, limits.change / units_[feed], kUnrest), sign);
+            sidesOf(limits, "largest change").push_back({false, step.back().first});
+            if (std::isfinite(limits.change) && day < days_)
+                step.emplace_back(simplex_.addColumn(0, kUnlimited, kLastResort), sign);
+        }
+        const double before = day == 0 ? plant_.lastAmounts[feed] / units_[feed] : 0;
+        simplex_.addRow(step, before, before);
+    }
+
+    std::vector<Simplex::Side>& sidesOf(const FeedLimits& feed, const char* limit) {
+        return limits_[fmt::format("the {} of {}", limit, inQuotes(feed.name))];
     }
 
     void addDay(std::size_t day, double demand) {

@@ -137,7 +137,7 @@ void addFeedstock(FeedstockLibrary& library, Feedstock entry) {
 const Feedstock* feedstockInHeading(const FeedstockLibrary& library, std::string_view heading) {
     static const QRegularExpression kBreaks(R"([^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu}))");
     const auto wordsOf = [](std::string_view text) {
-        return (' ' + toQString(text) + ' ').replace(kBreaks, " ").toLower();
+        return QString(' ' + toQString(text) + ' ').replace(kBreaks, " ").toLower();
     };
     const Feedstock* best = nullptr;
     for (const Feedstock& entry : library) {

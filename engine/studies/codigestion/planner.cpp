@@ -8,7 +8,6 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "data/feeds.h"
-#include "data/question.h"
 #include "learn/forecast/gompertz_forecaster.h"
 #include "learn/metrics.h"
 #include "studies/forecast/candidates.h"
@@ -35,20 +34,6 @@ double roundedUp(double value) {
     const double step = std::pow(10, std::floor(std::log10(value)) - 2);
     return parseNumber(fmt::format("{:.3g}", std::ceil(value / step - 1e-9) * step))
         .value_or(value);
-}
-
-/// What turns a column of gas into the unit of the model's.
-double conversionOf(const Column& column, const std::string& wanted) {
-    const auto bracket = column.name.find_first_of("([");
-    const std::string stated = column.unit.empty() && bracket != std::string::npos
-                                   ? column.name.substr(bracket)
-                                   : column.unit;
-    if (stated.empty() || wanted.empty() || folded(stated) == folded(wanted)) return 1;
-    const auto from = parseUnit(stated);
-    const auto to = parseUnit(wanted);
-    if (!from || !to || from->dimension != to->dimension || from->normal != to->normal)
-        throw InputError("The demand is in {}, and the model's gas in {}.", stated, wanted);
-    return from->scale / to->scale;
 }
 
 /// The days with a shortfall, or a surplus.
@@ -87,7 +72,7 @@ bool Planner::suits(const QJsonObject& summary) {
            summary["manifest"]["options"]["feed_plan"].toBool();
 }
 
-const TrainingResult& Planner::suitable(const TrainingResult& result) {
+TrainingResult Planner::suitable(TrainingResult result) {
     if (!suits({{"model", toQString(result.model)}, {"manifest", result.manifest}})) {
         throw InputError(
             "A plan needs a forecast by the {} or the {} model, with the feed plan known.", kHybrid,
@@ -142,9 +127,8 @@ PlanProblem Planner::proposal() const {
         if (const auto facts = options.feedFacts.find(name); facts != options.feedFacts.end())
             limits.vsPercent = facts->second.assumedVsPercent.value_or(limits.vsPercent);
         const auto sampled = std::ranges::find(logged, options.columnOf(name), &Feed::column);
-        if (sampled != logged.end() && sampled->volatileSolids) {
-            const Track solids({.values = {std::begin(*sampled->volatileSolids),
-                                           std::end(*sampled->volatileSolids)}});
+        if (const auto samples = sampled == logged.end() ? std::nullopt : sampled->volatileSolids) {
+            const Track solids({.values = {std::begin(*samples), std::end(*samples)}});
             const double percent =
                 KnownSeries(solids, present_.origin).meanAt(present_.origin, Memory::Month) / 10;
             if (percent <= 100) limits.vsPercent = roundedUp(percent);
@@ -157,35 +141,6 @@ PlanProblem Planner::proposal() const {
     }
     if (volume > 0) problem.volumeM3 = volume;
     return problem;
-}
-
-std::vector<double> Planner::readDemand(const std::string& path, const ReadOptions& read) const {
-    const InputFile file = finishImport(model_.beginLike(path, {.read = read}));
-    return inContext(inQuotes(path), [&] {
-        const Table& table = file.table;
-        const auto headed = std::ranges::find_if(
-            table.columns, [](const Column& c) { return folded(c.name).starts_with("demand"); });
-        if (headed == table.columns.end() && table.columns.size() != 1)
-            throw InputError("It needs one column of numbers, or one that is headed 'Demand'.");
-        const Column& column = headed == table.columns.end() ? table.columns.front() : *headed;
-        file.requireTime();
-        const int first = present_.plan.days.front();
-        const bool counted = table.calendar == Calendar::DayNumbers && table.days.front() == 1;
-        if (!counted && (table.calendar != present_.plan.calendar || table.days.front() != first)) {
-            throw InputError(
-                "The demand must start on {}, the day after the log's last gas, or count its days "
-                "from 1.",
-                formatDay(first, present_.plan.calendar));
-        }
-        std::vector<double> demand = table.daily(column);
-        const double factor = conversionOf(column, present_.log.target.unit);
-        for (int day = 0; day < std::ssize(demand); ++day) {
-            if (std::isnan(demand[day] *= factor))
-                throw InputError("It has no demand for day {}.",
-                                 formatDay(table.days.front() + day, table.calendar));
-        }
-        return demand;
-    });
 }
 
 PlanProblem Planner::perUnitOfFeed(PlanProblem problem) const {

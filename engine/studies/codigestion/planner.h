@@ -16,7 +16,7 @@ public:
     static bool suits(const QJsonObject& summary);
 
     /// Throws InputError unless it is such a study.
-    static const TrainingResult& suitable(const TrainingResult& result);
+    static TrainingResult suitable(TrainingResult result);
 
     [[nodiscard]] const FittedForecast& model() const { return model_; }
 

@@ -112,7 +112,7 @@ std::vector<std::string> inputsFor(const PlantLog& log, std::size_t target) {
     // A derived retention time only repeats the feed.
     std::vector<std::string> inputs = columnsFor(log, target, [](const Meaning& meaning) {
         return isProcessVariable(meaning.role) &&
-               !(meaning.derived() && meaning.role == Role::RetentionTime);
+               (!meaning.derived() || meaning.role != Role::RetentionTime);
     });
     const std::size_t feeds = std::min(feedsFor(log, target).size(), ForecastOptions::kMostColumns);
     inputs.resize(std::min(inputs.size(), ForecastOptions::kMostColumns - feeds));

@@ -29,8 +29,9 @@ std::vector<Month> monthsOf(const SimulationResult& result) {
     std::vector<Month> months{{"Jan", 31}, {"Feb", 28}, {"Mar", 31}, {"Apr", 30},
                               {"May", 31}, {"Jun", 30}, {"Jul", 31}, {"Aug", 31},
                               {"Sep", 30}, {"Oct", 31}, {"Nov", 30}, {"Dec", 31}};
-    std::vector<Month*> ofDay;
-    for (Month& month : months) ofDay.insert(ofDay.end(), month.length, &month);
+    std::vector<std::size_t> ofDay;
+    for (std::size_t month = 0; month < months.size(); ++month)
+        ofDay.insert(ofDay.end(), months[month].length, month);
     std::ranges::rotate(ofDay, ofDay.begin() + result.scenario.parameters.whole("first_day") - 1);
     const int first = result.run.days - result.startUpDays >= kDaysPerYear ? result.startUpDays : 0;
     const std::vector<double> methane = result.run.meteredMethaneNl();
@@ -38,7 +39,7 @@ std::vector<Month> monthsOf(const SimulationResult& result) {
     for (const Stretch& stretch : result.forcing->stretches()) {
         const double rise = stretch.celsius - std::exchange(celsius, stretch.celsius);
         if (stretch.day < first || stretch.day >= result.run.days) continue;
-        Month& month = *ofDay[stretch.day % kDaysPerYear];
+        Month& month = months[ofDay[stretch.day % kDaysPerYear]];
         month.days += stretch.days();
         month.methaneKwh += kKwhPerNlMethane * methane[stretch.day] * stretch.days();
         const Climate& climate = result.forcing->epochOf(stretch).climate;

@@ -116,7 +116,7 @@ QWidget* makeLeaderboardPage(const SharedResult& result) {
     QObject::connect(choice, &QComboBox::currentIndexChanged, view, show);
     show(0);
     return makePage(
-        {{{{view, 1}}, 3}, {{{parts.figure("validation"), 2}, {parts.figure("skill"), 3}}, 2}});
+        {{{{view, 1}}, 1}, {{{parts.figure("validation"), 2}, {parts.figure("skill"), 3}}, 1}});
 }
 
 QWidget* makeFoldsPage(const SharedResult& result) {

@@ -155,6 +155,7 @@ void ResultView::showScores() {
         rows.erase(std::remove_if(rows.begin() + 2, rows.end(), other), rows.end());
     }
     scores_->setHeadings(rows.front(), 10);
+    scores_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     scores_->setRows(rows.size() - 1, [rows, model = result_->model](std::size_t row) {
         return TextTable::Row{.cells = rows[row + 1], .bold = rows[row + 1].front() == model};
     });
