@@ -58,18 +58,17 @@ Loss lossOf(int round, std::string_view report) {
     return {round, numberAfter(report.find(':')), numberAfter(report.rfind(':'))};
 }
 
-enum class Output : std::uint8_t { Values = 0, Contributions = 2 };
-
-/// A copy, as XGBoost's buffer lasts only until this thread's next call.
-std::vector<double> run(const Handle& booster, const Handle& matrix, Output output) {
+/// A copy of the values, or with `shap` of their parts, as XGBoost's buffer lasts only until this
+/// thread's next call. `ask` takes the settings, and where to put the answer.
+template <class Ask>
+std::vector<double> run(bool shap, const Ask& ask) {
     const std::string config = fmt::format(
-        R"({{"type": {}, "training": false, "iteration_begin": 0, "iteration_end": 0, "strict_shape": false}})",
-        static_cast<int>(output));
+        R"({{"type": {}, "training": false, "iteration_begin": 0, "iteration_end": 0, "strict_shape": false, "missing": NaN}})",
+        shap ? 2 : 0);
     const bst_ulong* shape = nullptr;
     bst_ulong dimensions = 0;
     const float* values = nullptr;
-    check(XGBoosterPredictFromDMatrix(booster.get(), matrix.get(), config.c_str(), &shape,
-                                      &dimensions, &values));
+    check(ask(config.c_str(), &shape, &dimensions, &values));
     std::size_t count = 1;
     for (const bst_ulong extent : std::span(shape, dimensions)) count *= extent;
     const std::span result(values, count);
@@ -189,7 +188,21 @@ void BoostedTrees::fit(const Samples& samples, const Monitor& monitor) {
 }
 
 std::vector<double> BoostedTrees::predict(const FeatureRows& rows) const {
-    return run(booster_, matrixOf(rows, threads_), Output::Values);
+    // A backtest asks for a row at a time, and each new matrix would read the system's CPU quota.
+    thread_local const Handle kProxy = [] {
+        check(XGBSetGlobalConfig(R"({"verbosity": 0})"));
+        DMatrixHandle proxy = nullptr;
+        check(XGProxyDMatrixCreate(&proxy));
+        return Handle(proxy, XGDMatrixFree);
+    }();
+    const std::vector<float> floats = toFloats(rows.values);
+    const std::string array =
+        fmt::format(R"({{"data": [{}, true], "shape": [{}, {}], "typestr": "<f4", "version": 3}})",
+                    reinterpret_cast<std::uintptr_t>(floats.data()), rows.size(), rows.width);
+    return run(false, [&](const char* config, auto... answer) {
+        return XGBoosterPredictFromDense(booster_.get(), array.c_str(), config, kProxy.get(),
+                                         answer...);
+    });
 }
 
 std::vector<double> BoostedTrees::importances() const {
@@ -207,7 +220,10 @@ std::vector<double> BoostedTrees::importances() const {
 
 Attributions BoostedTrees::explain(const FeatureRows& rows) const {
     // XGBoost ends each row with the base value.
-    const std::vector<double> raw = run(booster_, matrixOf(rows, threads_), Output::Contributions);
+    const std::vector<double> raw =
+        run(true, [&, matrix = matrixOf(rows, threads_)](auto... arguments) {
+            return XGBoosterPredictFromDMatrix(booster_.get(), matrix.get(), arguments...);
+        });
     Attributions result{.width = rows.width};
     for (std::size_t i = 0; i < raw.size(); ++i) {
         (i % (rows.width + 1) == rows.width ? result.bases : result.values).push_back(raw[i]);
