@@ -23,15 +23,14 @@ TrainPage::TrainPage(Document& document)
       stale_(new Message("Stale result")),
       views_(new QStackedWidget),
 
-      lossView_(new FigurePanel("Live loss", Dress::Labelled)),
-      resultView_(new ResultView(document)) {
+      lossView_(new FigurePanel("Live loss", Dress::Labelled)) {
     setObjectName("Train page");
     QPushButton* first = makeButton(tr("Train a model"), "primary");
     emptyView_ = makeEmptyView(
         tr("Learn to predict the gas, from the twin or from your plant's log."), first);
     train_->setShortcut(Qt::CTRL | Qt::Key_Return);
     cancel_->setShortcut(Qt::Key_Escape);
-    for (QWidget* view : std::initializer_list<QWidget*>{emptyView_, lossView_, resultView_})
+    for (QWidget* view : std::initializer_list<QWidget*>{emptyView_, lossView_})
         views_->addWidget(view);
 
     auto* buttons = new QHBoxLayout;
@@ -96,6 +95,7 @@ void TrainPage::start(TrainingRequest request) {
     progress_->report(tr("Starting"), 0);
     runVersion_ = formVersion_;
     previewing_ = false;
+    QTimer::singleShot(20, this, [this] { resultView(); });
 
     job_.start(
         [this, request = std::move(request)](const Job::Link& link) {
@@ -140,10 +140,15 @@ TrainingResult TrainPage::runTraining(const TrainingRequest& request, const Job:
     return trainSurrogate(options, monitor);
 }
 
+ResultView& TrainPage::resultView() {
+    if (resultView_ == nullptr) views_->addWidget(resultView_ = new ResultView(document_));
+    return *resultView_;
+}
+
 void TrainPage::accept(std::shared_ptr<const TrainingResult> result) {
     result_ = std::move(result);
     resultVersion_ = runVersion_;
-    resultView_->present(result_);
+    resultView().present(result_);
     showState();
 }
 

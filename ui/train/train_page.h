@@ -41,6 +41,9 @@ private:
     void accept(std::shared_ptr<const TrainingResult> result);
     void showState();
 
+    /// It is made on first use, so that the page opens at once.
+    ResultView& resultView();
+
     Document& document_;
     std::shared_ptr<const TrainingResult> result_;
     int formVersion_ = 0;    ///< Counts the changes to the form,
@@ -61,7 +64,7 @@ private:
     QStackedWidget* views_;
     QWidget* emptyView_ = nullptr;
     FigurePanel* lossView_;
-    ResultView* resultView_;
+    ResultView* resultView_ = nullptr;
     Job job_;
 };
 
