@@ -9,6 +9,16 @@ namespace digestwin {
 
 SettingsPanel::SettingsPanel(const ParameterSet& defaults)
     : defaults_(defaults), values_(defaults) {
+    // A long panel waits until it is seen, so that its page opens at once.
+    constexpr std::size_t kLong = 20;
+    if (defaults.table().size() < kLong) makeRows();
+}
+
+void SettingsPanel::showEvent(QShowEvent* /*event*/) {
+    if (rows_.empty()) makeRows();
+}
+
+void SettingsPanel::makeRows() {
     const ParameterEdit edit = [this](const std::string& key, double value, bool /*continues*/) {
         values_.set(key, value);
         showValues();
@@ -17,7 +27,7 @@ SettingsPanel::SettingsPanel(const ParameterSet& defaults)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(3);
-    for (const Parameter& parameter : defaults.table()) {
+    for (const Parameter& parameter : values_.table()) {
         if (rows_.empty() || rows_.back()->parameter().group != parameter.group)
             layout->addWidget(makeLabel(toQString(parameter.group), "section"));
         layout->addWidget(rows_.emplace_back(new ParameterRow(parameter, edit)));

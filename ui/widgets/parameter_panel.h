@@ -30,7 +30,11 @@ public:
 Q_SIGNALS:
     void changed();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
+    void makeRows();
     void showValues();
 
     std::vector<ParameterRow*> rows_;
