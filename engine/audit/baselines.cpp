@@ -92,7 +92,7 @@ std::vector<Episode> yieldEpisodes(const std::string& place, std::span<const int
                          .place = place,
                          .check = "Yield falling",
                          .unit = "%",
-                         .thresholdName = "share of its 60-day median below"},
+                         .thresholdName = "Warning below"},
                         findings);
 }
 
