@@ -28,7 +28,7 @@ QJsonObject timeDrag(Driver& driver, const QString& preset, const QString& days,
     driver.choose("Preset", preset);
     driver.type("days", days);
     QTest::qWait(100);  // Another model's sliders must be laid out.
- const LiveRun& live = driver.find<TwinPage>("Twin page").liveRun();
+    const LiveRun& live = driver.find<TwinPage>("Twin page").liveRun();
     std::vector<double> frames;
     Drag drag(driver.find<QSlider>(slider));
     for (int step = 0; step < 200; ++step) {
