@@ -84,12 +84,11 @@ std::optional<std::size_t> beside(const PlantLog& log, Role role, std::size_t ph
 /// Where the log gives it as such.
 void addMeasuredAmmonia(const PlantLog& log, std::size_t index, Table& ammonia,
                         std::vector<std::string>& notes) {
-    Column column = log.table.columns[index];
-    const std::string name = folded(column.name);
-    if ((name.find("freeammonia") == std::string::npos &&
-         name.find("freenh3") == std::string::npos) ||
-        !toMgPerL(column, 1))
+    const std::string name = folded(log.table.columns[index].name);
+    if (name.find("freeammonia") == std::string::npos && name.find("freenh3") == std::string::npos)
         return;
+    Column column = log.table.columns[index];
+    if (!toMgPerL(column, 1)) return;
     const double scale = requireMgPerL(column, kNitrogenMgPerMmol, notes);
     for (double& value : column.values) value *= scale;
     column.unit = "mg/L";

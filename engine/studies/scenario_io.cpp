@@ -51,11 +51,12 @@ const Column* columnFor(const Table& table, const Parameter& parameter,
 std::optional<Column> temperatureIn(const InputFile& file) {
     std::optional<Column> found;
     for (std::size_t i = 0; i < file.meanings.size(); ++i) {
-        Column column = file.table.columns[i];
-        const std::string bare = folded(column.name.substr(0, column.name.find_first_of("([")));
+        const std::string& name = file.table.columns[i].name;
+        const std::string bare = folded(name.substr(0, name.find_first_of("([")));
         if (bare != "t" && bare != "tk" && !bare.starts_with("ttank") &&
             file.meanings[i].role != Role::DigesterTemperature)
             continue;
+        Column column = file.table.columns[i];
         if (const auto celsius = file.inSi(i, Dimension::Temperature)) {
             column.values.assign(std::begin(*celsius), std::end(*celsius));
         } else if (bare.ends_with('f') || (bare.ends_with('k') && !bare.ends_with("tank"))) {
