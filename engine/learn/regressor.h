@@ -20,6 +20,12 @@ public:
     /// is the mean of z-scored features.
     [[nodiscard]] virtual Attributions explain(const FeatureRows& rows) const;
 
+    /// Each row's quantiles at `levels`, row by row. Empty unless it predicts a distribution.
+    [[nodiscard]] virtual std::vector<double> quantiles(const FeatureRows& /*rows*/,
+                                                        std::span<const double> /*levels*/) const {
+        return {};
+    }
+
     /// How much each feature counts, if it can tell: for trees, the loss that its splits removed.
     [[nodiscard]] virtual std::vector<double> importances() const { return {}; }
 };
