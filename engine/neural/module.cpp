@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include <ATen/ATen.h>
-#include <ATen/Parallel.h>
 #include <torch/csrc/autograd/autograd.h>
 #include <torch/version.h>
 
 #include "learn/neural_module.h"
 #include "lstm_layer.h"
+#include "tensors.h"
 
 namespace digestwin::neural {
 namespace {
@@ -15,23 +14,10 @@ namespace {
 /// Errors of more than this many typical ones count linearly, so that meter faults teach little.
 constexpr double kOutlier = 2;
 
-/// The engine's pool has the other cores. The setting belongs to the calling thread.
-void keepToThisThread() {
-    if (at::get_num_threads() != 1) at::set_num_threads(1);
-}
-
-/// Shares the values, which LibTorch only reads.
-at::Tensor viewOf(const std::vector<float>& values, at::IntArrayRef sizes) {
-    return at::from_blob(const_cast<float*>(values.data()), {std::ssize(values)}).view(sizes);
-}
+using neural::viewOf;
 
 at::Tensor viewOf(const Sequences& sequences) {
     return viewOf(sequences.values, {-1, sequences.steps, sequences.width});
-}
-
-std::vector<float> valuesOf(const at::Tensor& tensor) {
-    const at::Tensor dense = tensor.contiguous();
-    return {dense.data_ptr<float>(), dense.data_ptr<float>() + dense.numel()};
 }
 
 struct Weights {
