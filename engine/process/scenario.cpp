@@ -79,6 +79,9 @@ void Scenario::validate() const {
         const ChemistryLimits alsoInOrder(parameters);
     [[maybe_unused]] const Climate habitable(parameters);
     requireSize(*this);
+    if (const double share = methaneFraction.value_or(1);
+        share < 0.2 || share > 1 || std::isnan(share))
+        throw InputError("The methane fraction cannot be {}. Use a value from 0.2 to 1.", share);
     if (recordedFeed && days() > std::ssize(recordedFeed->table.days)) {
         throw InputError("days is {}, but the feed file {} ends on day {}. Shorten the run.",
                          days(), inQuotes(recordedFeed->path), recordedFeed->table.days.size());

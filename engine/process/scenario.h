@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +36,10 @@ struct Scenario {
     bool randomFeed = true;    ///< Otherwise each feed quantity stays at its mean.
     bool steadyStart = false;  ///< Let the start states settle on the mean feed before day 0.
     std::shared_ptr<const RecordedFeed> recordedFeed;  ///< Takes the place of what it covers.
+
+    // These only matter when a plant's log drives the tanks.
+    std::map<std::string, double> feedStrengths;  ///< By the log's column.
+    std::optional<double> methaneFraction;        ///< Of its total biogas.
 
     [[nodiscard]] int days() const { return parameters.whole("days"); }
     [[nodiscard]] int tanks() const { return parameters.whole("tanks"); }

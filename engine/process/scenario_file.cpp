@@ -66,8 +66,9 @@ void readValues(TomlReader& reader, const toml::table& values, ParameterSet& par
 Scenario scenarioOf(TomlReader& reader, const toml::table& root, const QFileInfo& file,
                     const FeedLoader& loadFeed) {
     reader.requireFormat(root, kFormat);
-    reader.allowOnly(root, {"format", "name", "description", "preset", "model", "seed", "start",
-                            "feed", "feed_file", "feedstock", "parameters", "events"});
+    reader.allowOnly(
+        root, {"format", "name", "description", "preset", "model", "seed", "start", "feed",
+               "feed_file", "feedstock", "parameters", "events", "methane_fraction", "strengths"});
     const auto preset = reader.text(root, "preset");
     Scenario scenario = preset ? presetNamed(*preset) : Scenario(defaultModel());
     if (const auto model = reader.text(root, "model"); model && *model != scenario.model->name) {
@@ -93,6 +94,12 @@ Scenario scenarioOf(TomlReader& reader, const toml::table& root, const QFileInfo
     }
     if (const toml::table* values = reader.section(root, "parameters"))
         readValues(reader, *values, scenario.parameters);
+    scenario.methaneFraction = reader.number(root, "methane_fraction");
+    if (const toml::table* values = reader.section(root, "strengths")) {
+        for (const auto& [column, node] : *values)
+            scenario.feedStrengths[std::string(column.str())] =
+                reader.number(*values, column.str()).value_or(0);
+    }
     if (root.contains("events")) scenario.schedule = {};
     for (const toml::table* fields : reader.sections(root, "events"))
         addEvent(reader, *fields, scenario);
@@ -123,6 +130,11 @@ std::string toToml(const Scenario& scenario, const std::string& folder) {
         if (!folder.empty()) path = QDir(toQString(folder)).relativeFilePath(path);
         text += fmt::format("feed_file = {}\n", tomlText(path.toStdString()));
     }
+    if (scenario.methaneFraction)
+        text += fmt::format("methane_fraction = {}\n", *scenario.methaneFraction);
+    if (!scenario.feedStrengths.empty()) text += "\n[strengths]\n";
+    for (const auto& [column, strength] : scenario.feedStrengths)
+        text += fmt::format("{} = {}\n", tomlText(column), strength);
     text += "\n[parameters]\n";
     for (const Parameter& parameter : scenario.parameters.table()) {
         text += fmt::format("{} = {}{}{}\n", parameter.key,
