@@ -1,7 +1,7 @@
 digestwin_layer(core
     PUBLIC fmt::fmt
     PRIVATE Qt6::Core Qt6::Core5Compat FastFloat::fast_float tomlplusplus::tomlplusplus
-            "${UCHARDET_LIBRARY}")
+            libzip::zip "${UCHARDET_LIBRARY}")
 
 digestwin_layer(process
     PUBLIC core
@@ -14,7 +14,7 @@ qt_add_resources(process presets BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX /
 digestwin_layer(audit PUBLIC core)
 digestwin_layer(data
     PUBLIC core
-    PRIVATE Qt6::Core Qt6::Network libzip::zip tomlplusplus::tomlplusplus)
+    PRIVATE Qt6::Core Qt6::Network tomlplusplus::tomlplusplus)
 file(GLOB datasets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/datasets/*.toml"
     "${PROJECT_SOURCE_DIR}/datasets/examples/*.csv")
 qt_add_resources(data datasets BASE "${PROJECT_SOURCE_DIR}" PREFIX / FILES ${datasets})

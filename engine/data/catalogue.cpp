@@ -3,16 +3,13 @@
 #include <algorithm>
 
 #include <QDir>
-#include <QEventLoop>
-#include <QNetworkAccessManager>
-#include <QNetworkReply>
-#include <QStandardPaths>
-#include <QTimer>
 
 #include "core/files.h"
 #include "core/named.h"
 #include "core/qt_text.h"
 #include "core/toml_reader.h"
+#include "core/user_cache.h"
+#include "data/download.h"
 #include "data/mapping_file.h"
 
 namespace digestwin {
@@ -32,33 +29,6 @@ CatalogueEntry entryOf(const QFileInfo& file) {
             static_cast<std::size_t>(reader.whole(*source, "bytes", kLargestFileBytes).value_or(0)),
             mappingFromToml(text, path)};
     });
-}
-
-/// Stops as soon as more has come than the entry has.
-std::string download(const CatalogueEntry& entry, const Monitor& monitor) {
-    QNetworkAccessManager network;
-    network.setTransferTimeout();
-    const std::unique_ptr<QNetworkReply> reply(
-        network.get(QNetworkRequest(QUrl(toQString(entry.address)))));
-    QEventLoop waiting;
-    QTimer poll;
-    QObject::connect(reply.get(), &QNetworkReply::finished, &waiting, &QEventLoop::quit);
-    QObject::connect(&poll, &QTimer::timeout, &waiting, &QEventLoop::quit);
-    poll.start(100);
-    const auto received = [&] {
-        return static_cast<double>(reply->bytesAvailable()) / static_cast<double>(entry.bytes);
-    };
-    while (!reply->isFinished() && received() <= 1) {
-        monitor.report("Downloading", received());
-        waiting.exec();
-    }
-    if (reply->error() != QNetworkReply::NoError) {
-        throw InputError(
-            "Cannot download {}: {}. You can get the file another way, and give it as a local "
-            "copy.",
-            entry.address, reply->errorString().toStdString());
-    }
-    return reply->readAll().toStdString();
 }
 
 }  // namespace
@@ -82,11 +52,8 @@ const CatalogueEntry& catalogueEntry(std::string_view name) {
     return named(catalogue(), name, &CatalogueEntry::name, "dataset");
 }
 
-DatasetCache::DatasetCache(std::string folder) : folder_(std::move(folder)) {
-    if (!folder_.empty()) return;
-    folder_ = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString() +
-              "/digestwin/datasets";
-}
+DatasetCache::DatasetCache(std::string folder)
+    : folder_(folder.empty() ? cacheFolder("datasets") : std::move(folder)) {}
 
 std::string DatasetCache::pathOf(const CatalogueEntry& entry) const {
     return fmt::format("{}/{}.{}", folder_, entry.name, fileSuffix(entry.address));
@@ -102,7 +69,8 @@ std::shared_ptr<const Source> DatasetCache::find(const CatalogueEntry& entry) co
 std::shared_ptr<const Source> DatasetCache::fetch(const CatalogueEntry& entry,
                                                   const Monitor& monitor) const {
     if (auto source = find(entry)) return source;
-    return adopt(entry, *Source::ofBytes(entry.address, download(entry, monitor)));
+    return adopt(entry,
+                 *Source::ofBytes(entry.address, download(entry.address, entry.bytes, monitor)));
 }
 
 std::shared_ptr<const Source> DatasetCache::adopt(const CatalogueEntry& entry,
@@ -111,11 +79,7 @@ std::shared_ptr<const Source> DatasetCache::adopt(const CatalogueEntry& entry,
         throw InputError("{} is not the {} dataset: its SHA-256 is {}, and should be {}.",
                          inQuotes(copy.path()), entry.name, copy.hash(), entry.sha256);
     }
-    const QString path = toQString(pathOf(entry));
-    QDir().mkpath(toQString(folder_));
-    QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner);
-    writeFile(pathOf(entry), *copy.bytes());
-    QFile::setPermissions(path, QFile::ReadOwner | QFile::ReadGroup | QFile::ReadOther);
+    keepReadOnly(pathOf(entry), *copy.bytes());
     return std::make_shared<const Source>(pathOf(entry), copy.bytes());
 }
 

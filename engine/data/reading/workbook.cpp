@@ -7,8 +7,6 @@
 #include <QRegularExpression>
 #include <QXmlStreamReader>
 
-#include <zip.h>
-
 #include "core/calendar.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -26,6 +24,13 @@ namespace {
     throw InputError(
         "The workbook unpacks to over {} MiB, which is the limit. Save its sheet as CSV.",
         Workbook::kMostUnpackedBytes >> 20U);
+}
+
+ZipArchive archiveOf(std::string_view bytes) {
+    std::optional<ZipArchive> archive = ZipArchive::open(bytes);
+    if (!archive) damaged();
+    if (!archive->unpacksWithin(Workbook::kMostUnpackedBytes)) tooLarge();
+    return std::move(*archive);
 }
 
 /// By its local name, as the prefix of a namespace is the writer's choice.
@@ -83,24 +88,8 @@ QString builtInFormat(int id) {
 
 }  // namespace
 
-Workbook::Workbook(std::string_view bytes, Monitor monitor) : monitor_(std::move(monitor)) {
-    zip_source_t* source =
-        zip_source_buffer_create(std::to_address(bytes.begin()), bytes.size(), 0, nullptr);
-    zip_t* archive =
-        source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, nullptr) : nullptr;
-    if (archive == nullptr) {
-        zip_source_free(source);
-        damaged();
-    }
-    archive_.reset(archive, zip_discard);
-    std::size_t unpacked = 0;
-    for (zip_int64_t index = 0; index < zip_get_num_entries(archive, 0); ++index) {
-        zip_stat_t entry;
-        if (zip_stat_index(archive, index, 0, &entry) != 0) damaged();
-        if (entry.size > kMostUnpackedBytes - unpacked) tooLarge();
-        unpacked += entry.size;
-    }
-
+Workbook::Workbook(std::string_view bytes, Monitor monitor)
+    : archive_(archiveOf(bytes)), monitor_(std::move(monitor)) {
     std::map<QString, std::string> partOfId;
     forEachElement("xl/_rels/workbook.xml.rels", [&](const QXmlStreamReader& xml) {
         const QString target = attribute(xml, u"Target");
@@ -125,17 +114,9 @@ Workbook::Workbook(std::string_view bytes, Monitor monitor) : monitor_(std::move
 
 void Workbook::forEachElement(const std::string& part,
                               const std::function<bool(QXmlStreamReader&)>& visit) {
-    zip_stat_t entry;
-    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
-        zip_fopen(archive_.get(), part.c_str(), ZIP_FL_NOCASE), zip_fclose);
-    if (!file || zip_stat(archive_.get(), part.c_str(), ZIP_FL_NOCASE, &entry) != 0) damaged();
-    // No more than the stated size is read. The checksum is checked only on reading past the end.
-    QByteArray bytes(static_cast<qsizetype>(entry.size), Qt::Uninitialized);
-    char beyond = 0;
-    if (zip_fread(file.get(), bytes.data(), bytes.size()) != bytes.size() ||
-        zip_fread(file.get(), &beyond, 1) != 0)
-        damaged();
-
+    const std::optional<std::string> unpacked = archive_.read(part);
+    if (!unpacked) damaged();
+    auto bytes = QByteArray::fromRawData(unpacked->data(), std::ssize(*unpacked));
     QBuffer buffer(&bytes);
     buffer.open(QIODevice::ReadOnly);
     QXmlStreamReader xml(&buffer);

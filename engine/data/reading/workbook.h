@@ -2,13 +2,12 @@
 
 #include <limits>
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "core/monitor.h"
+#include "core/zip_archive.h"
 
-struct zip;
 class QXmlStreamReader;
 
 namespace digestwin {
@@ -19,7 +18,7 @@ class Workbook {
 public:
     static constexpr std::size_t kMostUnpackedBytes = std::size_t{1} << 30U;
 
-    static bool recognises(std::string_view bytes) { return bytes.starts_with("PK\3\4"); }
+    static bool recognises(std::string_view bytes) { return ZipArchive::recognises(bytes); }
 
     /// The bytes must outlive it.
     Workbook(std::string_view bytes, Monitor monitor);
@@ -38,7 +37,7 @@ private:
     void readStringsAndStyles();
     [[nodiscard]] std::string cellText(QXmlStreamReader& xml) const;
 
-    std::shared_ptr<zip> archive_;
+    ZipArchive archive_;
     Monitor monitor_;
     std::vector<std::string> sheets_;
     std::map<std::string, std::string> parts_;  ///< Of each sheet.
