@@ -6,22 +6,30 @@
 #include <QLibrary>
 
 #include "core/error.h"
+#include "learn/tabpfn/network.h"
 
 namespace digestwin {
 namespace {
 
 struct Loaded {
     const NeuralModule* module = nullptr;
+    const TabPfnModule* tabPfn = nullptr;
     std::string failure;
 };
+
+template <class Module>
+const Module* madeBy(QLibrary& library) {
+    const auto factory = reinterpret_cast<const Module* (*)()>(library.resolve(Module::kFactory));
+    return factory != nullptr ? factory() : nullptr;
+}
 
 const Loaded& loaded() {
     static const Loaded kLoaded = []() -> Loaded {
         QLibrary library(QCoreApplication::applicationDirPath() + "/digestwin-neural");
-        using Factory = const NeuralModule* (*)();
-        if (const auto factory = reinterpret_cast<Factory>(library.resolve(NeuralModule::kFactory)))
-            return {factory()};
-        return {nullptr,
+        if (const auto* module = madeBy<NeuralModule>(library)) {
+            if (const auto* tabPfn = madeBy<TabPfnModule>(library)) return {module, tabPfn};
+        }
+        return {nullptr, nullptr,
                 fmt::format("This Digestwin has no neural module (LibTorch), so it cannot train or "
                             "run networks. The loader says: {}",
                             library.errorString().toStdString())};
@@ -49,6 +57,11 @@ std::vector<float> toSingle(std::span<const double> values) {
 const NeuralModule& neuralModule() {
     if (loaded().module == nullptr) throw InputError("{}", loaded().failure);
     return *loaded().module;
+}
+
+const TabPfnModule& tabPfnModule() {
+    neuralModule();
+    return *loaded().tabPfn;
 }
 
 const std::string& whyNoNeuralModule() {

@@ -16,6 +16,7 @@
 #include "learn/learners/perceptron.h"
 #include "learn/ridge.h"
 #include "learn/stacked.h"
+#include "learn/tabpfn/tabpfn.h"
 
 namespace digestwin {
 namespace {
@@ -46,6 +47,7 @@ std::unique_ptr<Regressor> loadRegressor(const SavedModel& saved) {
     if (saved.kind == AdaBoost::kKind) return std::make_unique<AdaBoost>(saved);
     if (saved.kind == FeatureElimination::kKind) return std::make_unique<FeatureElimination>(saved);
     if (saved.kind == Perceptron::kKind) return std::make_unique<Perceptron>(saved);
+    if (saved.kind == TabPfn::kKind) return std::make_unique<TabPfn>(saved);
     if (saved.kind != Stacked::kKind) unknown(saved);
     saved.require(saved.parts.size() == 2);
     return std::make_unique<Stacked>(loadRegressor(saved.parts[0]), loadRegressor(saved.parts[1]));
