@@ -1,9 +1,13 @@
 #pragma once
 
 #include "arguments.h"
+#include "process/scenario.h"
 
 // Each command takes its arguments as they were typed, and returns the exit code.
 namespace digestwin::cli {
+
+/// The scenario of `simulate`, with its feed and every --set.
+Scenario scenarioOf(const CommonArguments& common, const SimulateArguments& arguments);
 
 int runSimulate(const CommonArguments& common, const SimulateArguments& arguments);
 int runSynthesize(const CommonArguments& common, const SynthesizeArguments& arguments);

@@ -90,6 +90,23 @@ std::string markdownTable(const std::vector<std::pair<std::string, ParameterSet>
 
 }  // namespace
 
+std::string summaryOf(const Findings& findings) {
+    std::string text =
+        fmt::format("{}{}\n{}\n", findings.title,
+                    findings.table.synthetic ? " (synthetic data)" : "", findings.decision);
+    std::vector<std::string> others;
+    for (const auto& [content, place] : findings.exhibits) {
+        const auto* sheet = std::get_if<Sheet>(&content);
+        if (sheet == nullptr) continue;
+        if (place.printed) {
+            text += "\n" + sheet->title + ". " + summaryOf(*sheet);
+        } else {
+            others.push_back(sheet->id);
+        }
+    }
+    return others.empty() ? text : text + "\n--table also writes " + joined(others) + ".\n";
+}
+
 std::string summaryOf(const Inspection& inspection) {
     constexpr std::size_t kMostFlags = 20;
     const RawTable& raw = *inspection.import.raw;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "studies/findings.h"
 #include "studies/inspection.h"
 #include "studies/simulation.h"
 #include "studies/training_result.h"
@@ -10,6 +11,7 @@ using Rows = std::vector<std::vector<std::string>>;
 
 std::string aligned(const Rows& rows);
 
+std::string summaryOf(const Findings& findings);
 std::string summaryOf(const Inspection& inspection);
 std::string summaryOf(const SimulationResult& result);
 std::string summaryOf(const Sheet& sheet);

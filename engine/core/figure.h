@@ -42,6 +42,8 @@ struct Series {
     int colour = 0;          ///< A place in the theme's palette.
     bool reference = false;  ///< Drawn faintly, as something to compare with.
     std::vector<double> from;
+    std::vector<double>
+        spread;  ///< With categories, if any: how far an error bar reaches each way.
 };
 
 /// A line through the days that have a value. It breaks where they are over ten days apart.
@@ -55,13 +57,27 @@ Series areaOverDays(std::string name, std::span<const int> days, std::span<const
 /// Areas one on top of the other, the largest lowest. Beyond the sixth, they are joined as one.
 std::vector<Series> stackOverDays(std::span<const int> days, std::vector<Column> parts);
 
-/// Values on a grid of whole x and y, shown as colours.
+/// The counts of the values in up to 41 equal bins.
+Series histogramOf(const std::vector<double>& values);
+
+/// Values on an even grid, shown as colours. A missing one leaves its cell empty.
 struct HeatMap {
-    int firstX = 0;
-    int rows = 0;                ///< From y = 1.
+    enum class Shading : std::uint8_t {
+        Diverging,  ///< Two hues part from the middle of the range.
+        Rising,     ///< One hue deepens over the range.
+        Classes,    ///< Each value is a place in `classes`.
+    };
+
+    double firstX = 0;  ///< Of the middle of the first cell.
+    int rows = 0;
     std::vector<double> values;  ///< Column by column.
-    double lowest = 0;           ///< Two hues part from the middle between this and `highest`.
+    double lowest = 0;
     double highest = 1;
+    double firstY = 1;
+    double stepX = 1;
+    double stepY = 1;
+    Shading shading = Shading::Diverging;
+    std::vector<std::string> classes;
 
     [[nodiscard]] int columns() const { return static_cast<int>(values.size()) / rows; }
 };

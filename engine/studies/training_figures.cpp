@@ -1,28 +1,10 @@
 #include "studies/training_figures.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "studies/explanation_figures.h"
 
 namespace digestwin {
-namespace {
-
-Series histogramOf(const std::vector<double>& values) {
-    const auto bins = std::clamp<std::size_t>(std::lround(std::sqrt(values.size())), 5, 41);
-    const auto [lowest, highest] = std::ranges::minmax(values);
-    const double width = highest > lowest ? (highest - lowest) / static_cast<double>(bins) : 1;
-    Series series{.name = "Days", .y = std::vector<double>(bins), .mark = Mark::Bars};
-    for (std::size_t bin = 0; bin < bins; ++bin) {
-        series.x.push_back(lowest + (static_cast<double>(bin) + 0.5) * width);
-    }
-    for (const double value : values) {
-        series.y[std::min(bins - 1, static_cast<std::size_t>((value - lowest) / width))] += 1;
-    }
-    return series;
-}
-
-}  // namespace
 
 std::vector<Figure> figuresOf(const TrainingResult& result) {
     const Axis time = Axis::time(result.calendar);

@@ -1,11 +1,15 @@
 // The only file that sees Qt Charts.
 #include <algorithm>
+#include <cmath>
+#include <ranges>
 
 #include <QBarCategoryAxis>
 #include <QBarSet>
 #include <QChartView>
 #include <QGraphicsLayout>
 #include <QHorizontalBarSeries>
+#include <QLegendMarker>
+#include <QLineSeries>
 #include <QVBoxLayout>
 #include <QValueAxis>
 
@@ -14,6 +18,8 @@
 
 namespace digestwin {
 namespace {
+
+constexpr double kBarWidth = 0.7;
 
 /// Horizontal bars, with the first category at the top. Qt Charts reads all text as HTML.
 class CategoryChart final : public FigureView {
@@ -27,7 +33,8 @@ public:
         view_->setMinimumSize(120, 70);
         view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         QChart* chart = view_->chart();
-        chart->legend()->hide();
+        chart->legend()->setAlignment(Qt::AlignBottom);
+        chart->legend()->setReverseMarkers(true);
         chart->layout()->setContentsMargins(0, 0, 0, 0);
 
         chart->setBackgroundRoundness(0);
@@ -52,15 +59,19 @@ public:
         }
 
         auto* bars = new QHorizontalBarSeries;
-        bars->setBarWidth(0.7);
+        bars->setBarWidth(kBarWidth);
         double largest = 0;
-        for (const Series& series : figure->series) {
+        // Qt Charts counts from the bottom.
+        for (const Series& series : figure->series | std::views::reverse) {
             auto* set = new QBarSet(toQString(series.name).toHtmlEscaped());
-            set->append(QList<qreal>(series.y.rbegin(), series.y.rend()));
+            for (std::size_t i = series.y.size(); i-- > 0;) {
+                set->append(std::isnan(series.y[i]) ? 0 : series.y[i]);
+                largest = std::max({largest, series.y[i],
+                                    series.spread.empty() ? 0 : series.y[i] + series.spread[i]});
+            }
             set->setColor(theme.ofSeries(series.colour));
             set->setPen(Qt::NoPen);
             bars->append(set);
-            largest = std::max(largest, std::ranges::max(series.y));
         }
         chart->addSeries(bars);
 
@@ -69,6 +80,10 @@ public:
         values->setTitleText(titleOf(figure->y).toHtmlEscaped());
         attach(*bars, *categoryAxis(*figure), Qt::AlignLeft, theme);
         attach(*bars, *values, Qt::AlignBottom, theme);
+        addErrorBars(*figure, theme);
+        chart->legend()->setVisible(dress_ == Dress::Printed && figure->series.size() > 1);
+        chart->legend()->setFont(figureFont(fontPixels()));
+        chart->legend()->setLabelColor(theme.text);
         values->setRange(0, largest > 0 ? largest : 1);
         values->setTickCount(4);
         values->applyNiceNumbers();
@@ -89,6 +104,27 @@ protected:
     void resizeEvent(QResizeEvent* /*event*/) override { fitLabels(width()); }
 
 private:
+    /// Qt Charts has none, so each is a line.
+    void addErrorBars(const Figure& figure, const Theme& theme) const {
+        QChart* chart = view_->chart();
+        const auto count = static_cast<double>(figure.series.size());
+        for (int place = 0; place < count; ++place) {
+            const Series& series = figure.series[place];
+            for (std::size_t i = 0; i < series.spread.size(); ++i) {
+                if (std::isnan(series.y[i] + series.spread[i])) continue;
+                const double level = static_cast<double>(series.y.size() - 1 - i) +
+                                     kBarWidth * (0.5 - (place + 0.5) / count);
+                auto* line = new QLineSeries;
+                line->append({{std::max(0.0, series.y[i] - series.spread[i]), level},
+                              {series.y[i] + series.spread[i], level}});
+                line->setPen(QPen(theme.text, 1));
+                chart->addSeries(line);
+                for (QAbstractAxis* axis : chart->axes()) line->attachAxis(axis);
+                chart->legend()->markers(line).front()->setVisible(false);
+            }
+        }
+    }
+
     /// Qt Charts gives an axis 40 % of the width at most, and clips longer labels at the edge.
     void fitLabels(int chartWidth) const {
         const int margin = dress_ == Dress::Printed ? 8 : 0;

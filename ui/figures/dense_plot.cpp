@@ -61,6 +61,14 @@ public:
             });
         connect(plot_, &QCustomPlot::mouseDoubleClick, this,
                 [this] { Q_EMIT zoomed(std::nullopt); });
+        connect(plot_, &QCustomPlot::mousePress, this,
+                [this](const QMouseEvent* event) { pressedAt_ = event->pos(); });
+        connect(plot_, &QCustomPlot::mouseRelease, this, [this](const QMouseEvent* event) {
+            const QPoint at = event->pos();
+            if ((at - pressedAt_).manhattanLength() < 4 && plot_->axisRect()->rect().contains(at))
+                Q_EMIT picked(plot_->xAxis->pixelToCoord(at.x()),
+                              plot_->yAxis->pixelToCoord(at.y()));
+        });
         connect(plot_, &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) {
             const bool inside = plot_->axisRect()->rect().contains(event->pos());
             Q_EMIT hovered(inside ? std::optional(plot_->xAxis->pixelToCoord(event->position().x()))
@@ -76,6 +84,7 @@ public:
               dress_ == Dress::Bare ? toQString(" " + figure_->x.unit) : QString());
         style(*plot_->yAxis, figure_->y, {});
         plot_->clearPlottables();
+        if (const auto& map = figure_->heatMap) addHeatMap(*plot_, *map, colourScale(*map), theme);
         for (const bool reference : {true, false}) {
             for (const Series& series : figure_->series) {
                 if (series.reference != reference) continue;
@@ -83,7 +92,7 @@ public:
                 if (series.name.empty()) drawn.removeFromLegend();
             }
         }
-        if (figure_->heatMap) addHeatMap(*plot_, *figure_->heatMap, colourScale(), theme);
+
         if (title_ != nullptr) {
             title_->setText(titleOf(*figure_));
             caption_->setText(captionOf(*figure_));
@@ -162,7 +171,7 @@ private:
         axis.grid()->setZeroLinePen(Qt::NoPen);
     }
 
-    QCPColorScale& colourScale() {
+    QCPColorScale& colourScale(const HeatMap& map) {
         if (scale_ == nullptr) {
             scale_ = new QCPColorScale(plot_);
             scale_->setBarWidth(9);
@@ -173,7 +182,7 @@ private:
             plot_->axisRect()->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
             scale_->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
         }
-        style(*scale_->axis(), {}, {});
+        style(*scale_->axis(), {.names = map.classes}, {});
         return *scale_;
     }
 
@@ -210,6 +219,7 @@ private:
     std::optional<Span> zoom_;
     std::optional<double> cursor_;
     std::optional<double> playhead_;
+    QPoint pressedAt_;
     bool veilFuture_ = false;
     bool held_ = false;
 };

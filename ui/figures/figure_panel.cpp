@@ -45,6 +45,7 @@ void FigurePanel::setFigure(Figure figure) {
         view_ = FigureView::suitedTo(*figure_, dress_).release();
         dynamic_cast<QBoxLayout&>(*layout()).addWidget(view_, 1);
         connect(view_, &FigureView::zoomed, this, &FigurePanel::leadZoom);
+        connect(view_, &FigureView::picked, this, &FigurePanel::picked);
         connect(view_, &FigureView::hovered, this, [this](std::optional<double> x) {
             setCursorAt(x);
             Q_EMIT hovered(x);

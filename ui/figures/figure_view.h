@@ -52,6 +52,9 @@ public:
 Q_SIGNALS:
     void zoomed(std::optional<digestwin::Span> span);
     void hovered(std::optional<double> x);
+
+    /// A click that is no drag, in the units of the axes.
+    void picked(double x, double y);
 };
 
 /// "Methane (NL/d)".

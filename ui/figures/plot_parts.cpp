@@ -66,15 +66,18 @@ public:
         const QSize room = axis_.parentPlot()->viewport().size();
         const QFontMetrics metrics(axis_.tickLabelFont());
         const int count = static_cast<int>(names_.size());
-        const int step =
-            1 + count * (axis_.tickLabelFont().pixelSize() + 1) / std::max(1, room.height() - 40);
+        const bool upright = axis_.orientation() == Qt::Vertical;
+        const int step = upright ? 1 + count * (axis_.tickLabelFont().pixelSize() + 1) /
+                                           std::max(1, room.height() - 40)
+                                 : 1;
+        const int widest = upright ? room.width() * 2 / 5 : room.width() * 2 / 3 / count;
         ticks.clear();
         if (labels != nullptr) labels->clear();
         for (int place = count - 1; place >= 0; place -= step) {
             ticks.prepend(place);
             if (labels != nullptr)
-                labels->prepend(metrics.elidedText(toQString(names_[place]), Qt::ElideMiddle,
-                                                   room.width() * 2 / 5));
+                labels->prepend(
+                    metrics.elidedText(toQString(names_[place]), Qt::ElideMiddle, widest));
         }
     }
 
@@ -143,6 +146,23 @@ QCPAbstractPlottable& addMarks(QCustomPlot& plot, const Series& series, QColor c
     return graph;
 }
 
+QCPColorGradient gradientOf(const HeatMap& map, const Theme& theme) {
+    QCPColorGradient colours;
+    colours.setNanHandling(QCPColorGradient::nhTransparent);
+    if (map.shading == HeatMap::Shading::Diverging) {
+        colours.setColorStops(
+            {{0, theme.ofSeries(5)}, {0.5, theme.surface}, {1, theme.ofSeries(0)}});
+    } else if (map.shading == HeatMap::Shading::Rising) {
+        colours.setColorStops({{0, theme.surface}, {1, theme.ofSeries(0)}});
+    }
+    const auto count = static_cast<double>(map.classes.size());
+    for (int place = 0; place < count; ++place) {
+        for (const double edge : {1e-6, 1 - 1e-6})
+            colours.setColorStopAt((place + edge) / count, theme.ofSeries(place));
+    }
+    return colours;
+}
+
 }  // namespace
 
 QSharedPointer<QCPAxisTicker> tickerFor(const QCPAxis& axis, const Axis& description,
@@ -162,17 +182,21 @@ void addHeatMap(QCustomPlot& plot, const HeatMap& map, QCPColorScale& scale, con
     auto* cells = new QCPColorMap(plot.xAxis, plot.yAxis);
     cells->data()->setSize(map.columns(), map.rows);
     // The ranges are those of the cells' middles, which says nothing of the width of a lone column.
-    const double lone = map.columns() == 1 ? 0.5 : 0;
-    cells->data()->setRange({map.firstX - lone, map.firstX + map.columns() - 1 + lone},
-                            {1, 1.0 * map.rows});
+    const auto rangeOf = [](double first, double step, int count) {
+        const double lone = count == 1 ? step / 2 : 0;
+        return QCPRange(first - lone, first + step * (count - 1) + lone);
+    };
+    cells->data()->setRange(rangeOf(map.firstX, map.stepX, map.columns()),
+                            rangeOf(map.firstY, map.stepY, map.rows));
     for (int i = 0; i < std::ssize(map.values); ++i)
         cells->data()->setCell(i / map.rows, i % map.rows, map.values[i]);
     cells->setInterpolate(false);
     cells->setColorScale(&scale);
-    QCPColorGradient colours;
-    colours.setColorStops({{0, theme.ofSeries(5)}, {0.5, theme.surface}, {1, theme.ofSeries(0)}});
-    scale.setGradient(colours);
-    scale.setDataRange({map.lowest, map.highest});
+    cells->removeFromLegend();
+    scale.setGradient(gradientOf(map, theme));
+    scale.setDataRange(map.shading == HeatMap::Shading::Classes
+                           ? QCPRange(-0.5, static_cast<double>(map.classes.size()) - 0.5)
+                           : QCPRange(map.lowest, map.highest));
 }
 
 }  // namespace digestwin

@@ -30,6 +30,10 @@ private:
     double highest_ = -std::numeric_limits<double>::infinity();
 };
 
+Span cellsSpan(double first, double step, int count) {
+    return {first - step / 2, first + step * (count - 0.5)};
+}
+
 }  // namespace
 
 bool isParity(const Figure& figure) {
@@ -37,8 +41,7 @@ bool isParity(const Figure& figure) {
 }
 
 Span wholeXSpan(const Figure& figure) {
-    if (const auto& map = figure.heatMap)
-        return {map->firstX - 0.5, map->firstX + map->columns() - 0.5};
+    if (const auto& map = figure.heatMap) return cellsSpan(map->firstX, map->stepX, map->columns());
     Extent extent;
     double margin = 0;
     for (const Series& series : figure.series) {
@@ -59,7 +62,7 @@ Span wholeXSpan(const Figure& figure) {
 
 Span ySpanWithin(const Figure& figure, Span x, bool fromZero) {
     if (isParity(figure)) return x;
-    if (figure.heatMap) return {0.5, figure.heatMap->rows + 0.5};
+    if (const auto& map = figure.heatMap) return cellsSpan(map->firstY, map->stepY, map->rows);
     // The room above the names is for the labels of guides.
     if (const auto count = static_cast<double>(figure.y.names.size()); count > 0)
         return {-0.6, count + (figure.guides.size() > 1 ? 0.6 : -0.4)};

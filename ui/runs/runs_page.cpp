@@ -62,7 +62,7 @@ RunsPage::RunsPage(Document& document)
 
 QLayout* RunsPage::makeButtons() {
     open_->setToolTip(
-        tr("Show a model's results on the Train page, or load a run's scenario into the twin"));
+        tr("Show a study's results on its page, or load a run's scenario into the twin"));
     rerun_->setToolTip(tr("Repeat it from its manifest, and check that the numbers are the same"));
     QLabel* hint = makeLabel(tr("Hold Ctrl to select several runs and compare them."));
     hint->setForegroundRole(QPalette::PlaceholderText);
@@ -134,12 +134,19 @@ void RunsPage::open() {
         });
         return;
     }
-    working_.start([run](const Job::Link&) { return run.trainingResult(); },
-                   [this](const std::shared_ptr<const TrainingResult>& result) {
-                       finish({}, false);
-                       Q_EMIT trainingOpened(result);
-                   },
-                   [this](const QString& message) { finish(message, true); });
+    const auto load = [&](auto read, auto opened) {
+        working_.start([run, read](const Job::Link&) { return (run.*read)(); },
+                       [this, opened](const auto& result) {
+                           finish({}, false);
+                           Q_EMIT(this->*opened)(result);
+                       },
+                       [this](const QString& message) { finish(message, true); });
+    };
+    if (run.hasFindings()) {
+        load(&RunRecord::findings, &RunsPage::findingsOpened);
+    } else {
+        load(&RunRecord::trainingResult, &RunsPage::trainingOpened);
+    }
     showButtons();
 }
 

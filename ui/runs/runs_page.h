@@ -24,6 +24,7 @@ public:
 
 Q_SIGNALS:
     void twinWanted();
+    void findingsOpened(const std::shared_ptr<const digestwin::Findings>& findings);
     void trainingOpened(const std::shared_ptr<const digestwin::TrainingResult>& result);
 
 private:

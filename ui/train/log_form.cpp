@@ -3,52 +3,18 @@
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QPushButton>
 #include <QToolButton>
 
-#include "core/error.h"
 #include "core/qt_text.h"
 #include "studies/forecast/forecast.h"
 #include "ui/train/feed_facts_table.h"
+#include "ui/widgets/check_list.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/parameter_panel.h"
 
 namespace digestwin {
 namespace {
-
-QListWidget* makeCheckList(const QString& name, int rows) {
-    auto* list = new QListWidget;
-    setName(*list, name);
-    list->setFixedHeight(rows * (list->fontMetrics().height() + 4) + 4);
-    list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return list;
-}
-
-void fillCheckList(QListWidget& list, const QStringList& names) {
-    list.clear();
-    list.addItems(names);
-    for (int row = 0; row < list.count(); ++row) list.item(row)->setCheckState(Qt::Unchecked);
-}
-
-void check(QListWidget& list, const std::vector<std::string>& names) {
-    for (int row = 0; row < list.count(); ++row) {
-        const bool named = std::ranges::count(names, list.item(row)->text().toStdString()) > 0;
-        list.item(row)->setCheckState(named ? Qt::Checked : Qt::Unchecked);
-    }
-    for (int row = list.count() - 1; row >= 0; --row) {
-        if (list.item(row)->checkState() == Qt::Checked)
-            list.scrollToItem(list.item(row), QListWidget::PositionAtTop);
-    }
-}
-
-QCheckBox* makeSwitch(const QString& name, const QString& help) {
-    auto* box = new QCheckBox(name);
-    setName(*box, name);
-    box->setToolTip(help);
-    return box;
-}
 
 /// The horizon, which is the first parameter, stands at the top of the form, and the rest below.
 SettingsPanel* makeSettings(bool horizon) {
@@ -58,28 +24,14 @@ SettingsPanel* makeSettings(bool horizon) {
     return new SettingsPanel(ParameterSet(horizon ? kHorizon : kRest));
 }
 
-std::vector<std::string> checkedIn(const QListWidget& list) {
-    std::vector<std::string> names;
-    for (int row = 0; row < list.count(); ++row) {
-        if (list.item(row)->checkState() == Qt::Checked)
-            names.push_back(list.item(row)->text().toStdString());
-    }
-    return names;
-}
-
-std::string chosenIn(const QComboBox& choice, std::string_view what) {
-    if (choice.currentIndex() < 0) throw InputError("Choose {}.", what);
-    return choice.currentText().toStdString();
-}
-
 }  // namespace
 
 LogForm::LogForm()
     : target_(makeChoice(tr("Target"))),
       gas_(makeChoice(tr("Gas kind"), {tr("Methane"), tr("Total biogas")})),
       unit_(new QLineEdit),
-      feeds_(makeCheckList(tr("Feed columns"), 3)),
-      inputs_(makeCheckList(tr("Other inputs"), 3)),
+      feeds_(new CheckList(tr("Feed columns"), 3)),
+      inputs_(new CheckList(tr("Other inputs"), 3)),
       feedPlan_(makeSwitch(tr("The feed plan is known"),
                            tr("Let the forecast use the feed up to the day that it is for"))),
       pool_(
@@ -140,7 +92,7 @@ LogForm::LogForm()
     }
     for (const QLineEdit* field : {unit_, testFrom_})
         connect(field, &QLineEdit::textEdited, this, &LogForm::changed);
-    for (const QListWidget* list : {feeds_, inputs_})
+    for (const CheckList* list : {feeds_, inputs_})
         connect(list, &QListWidget::itemChanged, this, &LogForm::changed);
     for (const QCheckBox* box : {feedPlan_, pool_, fullStudy_, codigestion_})
         connect(box, &QCheckBox::toggled, this, &LogForm::changed);
@@ -166,8 +118,8 @@ void LogForm::setLog(std::shared_ptr<const InputFile> log) {
 
     const QSignalBlocker blocker(this);
     testFrom_->clear();
-    fillCheckList(*feeds_, columns_);
-    fillCheckList(*inputs_, columns_);
+    feeds_->setNames(columns_);
+    inputs_->setNames(columns_);
     target_->clear();
     target_->addItems(columns_);
     const auto gas = std::ranges::find_if(log_->meanings, isGas, &Meaning::role);
@@ -185,8 +137,8 @@ void LogForm::followTarget() {
     gas_->setCurrentIndex(gas ? static_cast<int>(*gas) : -1);
     const std::vector<std::string> feeds =
         target < 0 ? std::vector<std::string>() : feedsFor(*log_, target);
-    check(*feeds_, feeds);
-    check(*inputs_, target < 0 ? std::vector<std::string>() : inputsFor(*log_, target));
+    feeds_->check(feeds);
+    inputs_->check(target < 0 ? std::vector<std::string>() : inputsFor(*log_, target));
     feedFacts_->setFeeds(feeds);
     pool_->setEnabled(target >= 0 && !log_->meanings.at(target).reactor.empty());
     showUnit();
@@ -227,10 +179,10 @@ ForecastOptions LogForm::options() const {
         .log = *log_,
         .target = chosenIn(*target_, "the target: the column of gas to forecast"),
         .unit = unit_->text().trimmed().toStdString(),
-        .feeds = checkedIn(*feeds_),
-        .inputs = checkedIn(*inputs_),
+        .feeds = feeds_->checked(),
+        .inputs = inputs_->checked(),
         .feedFacts = feedFacts_->facts(),
-        .feedstocks = feedFacts_->feedstocks(checkedIn(*feeds_)),
+        .feedstocks = feedFacts_->feedstocks(feeds_->checked()),
         .feedPlanKnown = feedPlan_->isChecked(),
         .poolReactors = pool_->isEnabled() && pool_->isChecked(),
         .fullStudy = fullStudy_->isChecked(),

@@ -7,11 +7,11 @@
 class QCheckBox;
 class QComboBox;
 class QLineEdit;
-class QListWidget;
 class QVBoxLayout;
 
 namespace digestwin {
 
+class CheckList;
 class FeedFactsTable;
 class SettingsPanel;
 
@@ -48,8 +48,8 @@ private:
     QComboBox* target_;
     QComboBox* gas_;
     QLineEdit* unit_;
-    QListWidget* feeds_;
-    QListWidget* inputs_;
+    CheckList* feeds_;
+    CheckList* inputs_;
     QCheckBox* feedPlan_;
     QCheckBox* pool_;
     QCheckBox* fullStudy_;

@@ -5,6 +5,7 @@
 
 #include "core/qt_text.h"
 #include "core/text.h"
+#include "ui/study/log_choice.h"
 #include "ui/train/log_form.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/parameter_panel.h"
@@ -13,16 +14,6 @@ namespace digestwin {
 namespace {
 
 enum Source : std::uint8_t { TwinSource, PublishedSource, FirstLog };
-
-QString describe(const InputFile& file) {
-    const Table& table = file.table;
-    return QObject::tr("%1 days, from %2 to %3%4. %5")
-        .arg(QString::number(table.days.size()),
-             toQString(formatDay(table.days.front(), table.calendar)),
-             toQString(formatDay(table.days.back(), table.calendar)),
-             table.synthetic ? QObject::tr(", synthetic") : QString(),
-             toQString(joined(file.notes, " ")).left(500));
-}
 
 }  // namespace
 
@@ -88,7 +79,8 @@ void TrainForm::showSource() {
     const auto file = source >= FirstLog ? document_.project().logs.at(source - FirstLog) : nullptr;
     if (std::exchange(file_, file) != file && forecasting()) logForm_->setLog(file_);
     if (file_) {
-        about_->showNote(describe(*file_));
+        about_->showNote(extentOf(file_->table) + " " +
+                         toQString(joined(file_->notes, " ")).left(500));
     } else {
         about_->showNote(source == TwinSource
                              ? tr("The Twin page's scenario, run for the recipe's days.")

@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.h"
 
+#include <QCheckBox>
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QPlainTextEdit>
@@ -77,6 +78,18 @@ QComboBox* makeChoice(const QString& name, const QStringList& items) {
     choice->setMinimumContentsLength(6);
     choice->addItems(items);
     return choice;
+}
+
+std::string chosenIn(const QComboBox& choice, std::string_view what) {
+    if (choice.currentIndex() < 0) throw InputError("Choose {}.", what);
+    return choice.currentText().toStdString();
+}
+
+QCheckBox* makeSwitch(const QString& name, const QString& help) {
+    auto* box = new QCheckBox(name);
+    setName(*box, name);
+    box->setToolTip(help);
+    return box;
 }
 
 QPushButton* makeButton(const QString& name, const char* role) {

@@ -8,6 +8,7 @@
 #include <QProgressBar>
 #include <QWheelEvent>
 
+class QCheckBox;
 class QFormLayout;
 class QPlainTextEdit;
 class QPushButton;
@@ -63,6 +64,10 @@ QLabel* makeLabel(const QString& text = {}, const char* role = "");
 /// It keeps to the width that it is given, however long its items are.
 QComboBox* makeChoice(const QString& name, const QStringList& items = {});
 
+/// Throws InputError, which asks for `what`, if nothing is chosen.
+std::string chosenIn(const QComboBox& choice, std::string_view what);
+
+QCheckBox* makeSwitch(const QString& name, const QString& help);
 QPushButton* makeButton(const QString& name, const char* role = "");
 QToolButton* makeIconButton(const QString& name, const QString& icon);
 

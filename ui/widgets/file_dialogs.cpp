@@ -5,6 +5,7 @@
 #include <QPushButton>
 
 #include "core/error.h"
+#include "core/files.h"
 
 namespace digestwin {
 namespace {
@@ -47,6 +48,16 @@ void askToSave(QWidget* parent, const QString& title, const QStringList& filters
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->selectFile(name);
     dialog->open();
+}
+
+void askToSaveText(QWidget* parent, const QString& title, const QString& name,
+                   const std::shared_ptr<const Source>& source,
+                   std::function<std::string()> contents, const QString& filter) {
+    askToSave(parent, title, {filter}, name,
+              [source, contents = std::move(contents)](const std::string& path) {
+                  if (source) requireDistinct(path, source->path());
+                  writeFile(path, contents());
+              });
 }
 
 QStringList tableFilters() {

@@ -4,7 +4,10 @@
 #include <string>
 #include <vector>
 
+#include <QObject>
 #include <QStringList>
+
+#include "core/source.h"
 
 class QWidget;
 
@@ -21,6 +24,12 @@ void askToOpen(QWidget* parent, const QString& title, const QStringList& filters
 /// is shown why.
 void askToSave(QWidget* parent, const QString& title, const QStringList& filters,
                const QString& name, FileChosen save);
+
+/// Writes `contents()` to a file, which may not be `source`, if that is given.
+void askToSaveText(QWidget* parent, const QString& title, const QString& name,
+                   const std::shared_ptr<const Source>& source,
+                   std::function<std::string()> contents,
+                   const QString& filter = QObject::tr("CSV table (*.csv)"));
 
 QStringList tableFilters();
 

@@ -36,6 +36,10 @@ SheetView::SheetView(const QString& name, const std::function<void(QWidget*)>& s
     layout->addWidget(table_, 1);
 }
 
+void SheetView::hideTitle() {
+    title_->hide();
+}
+
 void SheetView::present(Sheet sheet) {
     title_->setText(toQString(sheet.title));
     finding_->showNote(toQString(sheet.finding));

@@ -24,6 +24,9 @@ public:
 
     void present(Sheet sheet);
 
+    /// Where the control names the sheet.
+    void hideTitle();
+
 private:
     QLabel* title_;
     Message* finding_;

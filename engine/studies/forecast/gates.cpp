@@ -49,7 +49,9 @@ Gates GateViewer::view(std::size_t checkpoint, int lastWindowDay) const {
     for (const Part& part :
          {Part{"input", "Input gate", trace.input}, Part{"forget", "Forget gate", trace.forget},
           Part{"output", "Output gate", trace.output}, Part{"cell", "Cell state", trace.cell}}) {
-        HeatMap map{firstStep, network.units(), {part.values.begin(), part.values.end()}};
+        HeatMap map{static_cast<double>(firstStep),
+                    network.units(),
+                    {part.values.begin(), part.values.end()}};
         gates.sheet.headings.push_back({part.key, part.title});
         for (std::size_t i = 0; i < map.values.size(); ++i)
             gates.sheet.rows[i].emplace_back(map.values[i]);

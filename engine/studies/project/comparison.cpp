@@ -72,7 +72,8 @@ Facts resultsOf(const RunRecord& run) {
     add("Test RMSE", json["metrics"]["rmse"], unit);
     add("Test RMSE of persistence", json["persistence"]["rmse"], unit);
     add("Test MAE", json["metrics"]["mae"], unit);
-    add("Warnings", json["warnings"].toArray().size());
+    if (json.contains("warnings")) add("Warnings", json["warnings"].toArray().size());
+    if (run.hasFindings()) facts["Result"] = run.headline();
     if (json.contains("model")) facts["Model"] = wordsOf(json["model"]);
     return facts;
 }

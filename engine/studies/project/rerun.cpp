@@ -40,17 +40,35 @@ SurrogateOptions surrogateOf(const QJsonValue& data, const QJsonValue& json,
     return options;
 }
 
-/// Of any stored value, as a share of the largest in its column. Infinite if a day or a column is
+/// A run's table, and the numbers of its findings' sheets.
+std::vector<Column> numbersOf(const RunRecord& run) {
+    Table table = run.table();
+    table.columns.push_back({.values = {table.days.begin(), table.days.end()}});
+    if (!run.hasFindings()) return table.columns;
+    for (const Exhibit& exhibit : run.findings().exhibits) {
+        const auto* sheet = std::get_if<Sheet>(&exhibit.content);
+        for (std::size_t i = 0; sheet != nullptr && i < sheet->headings.size(); ++i) {
+            Column column{sheet->id + "/" + sheet->headings[i].key};
+            for (const auto& row : sheet->rows) {
+                if (const auto* number = std::get_if<double>(&row[i]))
+                    column.values.push_back(*number);
+            }
+            table.columns.push_back(std::move(column));
+        }
+    }
+    return table.columns;
+}
+
+/// Of any stored value, as a share of the largest in its column. Infinite if a row or a column is
 /// gone.
-double largestDifference(const Table& before, const Table& now) {
-    if (before.days != now.days) return INFINITY;
+double largestDifference(const std::vector<Column>& before, const std::vector<Column>& now) {
     double largest = 0;
-    for (const Column& column : before.columns) {
-        const Column* again = now.find(column.name);
-        if (again == nullptr) return INFINITY;
+    for (const Column& column : before) {
+        const auto again = std::ranges::find(now, column.name, &Column::name);
+        if (again == now.end() || again->values.size() != column.values.size()) return INFINITY;
         double size = 0;
         double difference = 0;
-        for (std::size_t row = 0; row < before.days.size(); ++row) {
+        for (std::size_t row = 0; row < column.values.size(); ++row) {
             size = std::max(size, std::abs(column.values[row]));
             difference = std::max(difference, std::abs(column.values[row] - again->values[row]));
         }
@@ -76,6 +94,7 @@ StudyResult runStudy(const StudyRequest& request, const Monitor& monitor) {
         return simulate(*scenario, {}, monitor);
     if (const auto* options = std::get_if<SurrogateOptions>(&request))
         return trainSurrogate(*options, monitor);
+    if (const auto* study = std::get_if<Study>(&request)) return (*study)(monitor);
     return trainForecast(std::get<ForecastOptions>(request), monitor);
 }
 
@@ -94,7 +113,7 @@ Rerun rerun(const RunRecord& stored, const StudyRequest& request, const Monitor&
         return again;
     }
     again.record = recordOf(again.result);
-    const double difference = largestDifference(stored.table(), again.record->table());
+    const double difference = largestDifference(numbersOf(stored), numbersOf(*again.record));
     // Another version or processor may round its last digits in another way.
     again.same = difference < 1e-12;
     again.verdict =

@@ -6,7 +6,7 @@
 
 namespace digestwin {
 
-using StudyRequest = std::variant<Scenario, SurrogateOptions, ForecastOptions>;
+using StudyRequest = std::variant<Scenario, SurrogateOptions, ForecastOptions, Study>;
 
 /// The study that a manifest describes. Its files must still be where they were, and unchanged,
 /// unless `stored` has them.

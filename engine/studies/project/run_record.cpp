@@ -47,6 +47,24 @@ Node startRecord(const QJsonObject& summary, const std::string& title, const std
     return node;
 }
 
+Node nodeOf(const QJsonArray& json) {
+    return {QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString()};
+}
+
+RunRecord finishRecord(Node node, const std::optional<Scenario>& scenario,
+                       const std::shared_ptr<const Source>& source) {
+    if (scenario) node.add("scenario", nodeOf(*scenario));
+    if (source) node.attributes["source"] = source->hash();
+    return {.node = std::make_shared<const Node>(std::move(node)), .source = source};
+}
+
+RunRecord record(const Findings& findings) {
+    Node node = startRecord(toJson(findings), findings.title, findings.headline, findings.table);
+    node.add("exhibits", nodeOf(toJson(findings.exhibits)));
+    if (findings.model) node.add("model", nodeOf(*findings.model));
+    return finishRecord(std::move(node), findings.scenario, findings.source);
+}
+
 RunRecord record(const SimulationResult& result) {
     const auto warnings = std::ranges::count(result.episodes, false, &Episode::stable);
     Node node = startRecord(
@@ -55,8 +73,7 @@ RunRecord record(const SimulationResult& result) {
         fmt::format("Mean methane {}; warnings: {}",
                     formatQuantity(result.meanMethaneNlPerDay(), "NL/d"), warnings),
         result.run.table());
-    node.add("scenario", nodeOf(result.scenario));
-    return {.node = std::make_shared<const Node>(std::move(node))};
+    return finishRecord(std::move(node), result.scenario, nullptr);
 }
 
 RunRecord record(const TrainingResult& result) {
@@ -78,7 +95,7 @@ RunRecord record(const TrainingResult& result) {
     node.add("features", nodeOf(result.featureTable()));
     QJsonArray sheets;
     for (const Sheet& sheet : result.sheets) sheets.append(toJson(sheet));
-    node.add("sheets", {QJsonDocument(sheets).toJson(QJsonDocument::Compact).toStdString()});
+    node.add("sheets", nodeOf(sheets));
     Node checkpoints;
     for (const auto& [name, model] : result.checkpoints) {
         Node checkpoint = nodeOf(model);
@@ -91,9 +108,7 @@ RunRecord record(const TrainingResult& result) {
     for (const auto& [name, part] : Indicators::kParts) {
         if (!(result.audit.*part).columns.empty()) node.add(name, nodeOf(result.audit.*part));
     }
-    if (result.scenario) node.add("scenario", nodeOf(*result.scenario));
-    if (result.source) node.attributes["source"] = result.source->hash();
-    return {.node = std::make_shared<const Node>(std::move(node)), .source = result.source};
+    return finishRecord(std::move(node), result.scenario, result.source);
 }
 
 ModelScore scoreOf(const QJsonValue& json, std::size_t days) {
@@ -160,6 +175,22 @@ std::optional<Scenario> RunRecord::scenario() const {
 SavedModel RunRecord::model() const {
     if (!node->has("model")) throw InputError("Run {} has no model.", number);
     return modelOf((*node)["model"]);
+}
+
+Findings RunRecord::findings() const {
+    const QJsonObject json = summary();
+    return {.title = title(),
+            .headline = headline(),
+            .decision = textOf(json["decision"]),
+            .facts = json,
+            .table = table(),
+            .unit = textOf(json["unit"]),
+            .exhibits = exhibitsOf(jsonOf((*node)["exhibits"]).array()),
+            .notes = textsOf(json["notes"]),
+            .manifest = json["manifest"].toObject(),
+            .scenario = scenario(),
+            .source = source,
+            .model = node->has("model") ? std::optional(model()) : std::nullopt};
 }
 
 TrainingResult RunRecord::trainingResult() const {

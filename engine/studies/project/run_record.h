@@ -3,12 +3,13 @@
 #include <variant>
 
 #include "store/node.h"
+#include "studies/findings.h"
 #include "studies/simulation.h"
 #include "studies/training_result.h"
 
 namespace digestwin {
 
-using StudyResult = std::variant<SimulationResult, TrainingResult>;
+using StudyResult = std::variant<SimulationResult, TrainingResult, Findings>;
 
 /// A finished study as a project keeps it: its summary and manifest, its tables, and its model.
 /// It stays in its stored form, so one of a kind that this version does not know is kept whole.
@@ -38,6 +39,11 @@ struct RunRecord {
 
     /// As it was when it finished. Throws InputError if a surrogate no longer gives what it gave.
     [[nodiscard]] TrainingResult trainingResult() const;
+
+    [[nodiscard]] bool hasFindings() const { return node->has("exhibits"); }
+
+    /// As they were when it finished. Throws InputError if they are damaged.
+    [[nodiscard]] Findings findings() const;
 };
 
 RunRecord recordOf(const StudyResult& result);

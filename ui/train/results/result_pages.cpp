@@ -4,11 +4,9 @@
 
 #include <QVBoxLayout>
 
-#include "core/files.h"
 #include "core/qt_text.h"
 #include "studies/evidence_figures.h"
 #include "studies/explanation_figures.h"
-#include "studies/manifest.h"
 #include "ui/figures/figure_panel.h"
 #include "ui/train/results/gates_page.h"
 #include "ui/widgets/controls.h"
@@ -91,11 +89,7 @@ QWidget* makeStudyPage(const SharedResult& result, const std::vector<const char*
 
 void saveBeside(const SharedResult& result, QWidget* parent, const QString& what,
                 const QString& name, std::function<std::string()> contents, const QString& filter) {
-    askToSave(parent, what, {filter}, name,
-              [result, contents = std::move(contents)](const std::string& path) {
-                  requireDistinct(path, textOf(result->manifest["data"]["file"]));
-                  writeFile(path, contents());
-              });
+    askToSaveText(parent, what, name, result->source, std::move(contents), filter);
 }
 
 QWidget* makeLeaderboardPage(const SharedResult& result) {
