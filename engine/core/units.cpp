@@ -72,6 +72,7 @@ QString respelled(std::string_view text) {
     };
     // clang-format on
     QString unit = toQString(trimmed(text)).normalized(QString::NormalizationForm_KC);
+    if (unit == "M") return "mol/l";
     unit = unit.startsWith("mM") ? "mmol/l" + unit.mid(2).toLower() : unit.toLower();
     for (const auto& [pattern, replacement] : kRules) unit.replace(pattern, replacement);
     return unit;

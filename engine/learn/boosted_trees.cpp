@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 #include <xgboost/c_api.h>
@@ -46,6 +47,34 @@ Handle matrixOf(const Samples& samples, int threads) {
     check(XGDMatrixSetFloatInfo(matrix.get(), "label", toFloats(samples.targets).data(),
                                 samples.size()));
     return matrix;
+}
+
+Handle boosterOf(const BoostedTrees::Plan& plan, int seed, int threads,
+                 std::span<const DMatrixHandle> matrices) {
+    BoosterHandle created = nullptr;
+    check(XGBoosterCreate(matrices.data(), matrices.size(), &created));
+    Handle booster(created, XGBoosterFree);
+    const auto set = [&](const char* name, const auto& value) {
+        check(XGBoosterSetParam(created, name, fmt::to_string(value).c_str()));
+    };
+    set("objective", "reg:squarederror");
+    set("tree_method", "hist");
+    set("nthread", threads);
+    set("seed", seed);
+    set("learning_rate", plan.rate);
+    set("max_depth", plan.depth);
+    set("subsample", plan.rowShare);
+    set("colsample_bytree", plan.featureShare);
+    set("max_bin", plan.bins);
+    return booster;
+}
+
+void boost(const Handle& booster, const Handle& training, int fromRound, int toRound,
+           const Monitor& monitor) {
+    for (int round = fromRound; round < toRound; ++round) {
+        monitor.throwIfCancelled();
+        check(XGBoosterUpdateOneIter(booster.get(), round, training.get()));
+    }
 }
 
 /// Reads "[7]\ttraining-rmse:12.5\tvalidation-rmse:13.1".
@@ -111,11 +140,36 @@ std::string xgboostVersion() {
     return fmt::format("{}.{}.{}", major, minor, patch);
 }
 
-BoostedTrees::BoostedTrees(ParameterSet settings, RandomStream random, int threads)
-    : settings_(std::move(settings)), seed_(random.librarySeed()), threads_(threads) {}
+BoostedTrees::BoostedTrees(const Plan& plan, RandomStream random, int threads)
+    : plan_(plan), seed_(random.librarySeed()), threads_(threads) {}
 
-BoostedTrees::BoostedTrees(const SavedModel& saved)
-    : settings_(boostingParameters()), seed_(0), threads_(1) {
+BoostedTrees::BoostedTrees(const ParameterSet& settings, const RandomStream& random, int threads)
+    : BoostedTrees({settings.whole("rounds"), settings["learning_rate"],
+                    settings.whole("max_depth"), settings["samples"], settings["samples"],
+                    settings.whole("bins"), settings.whole("patience")},
+                   random, threads) {}
+
+std::vector<std::vector<double>> BoostedTrees::tryAll(std::span<const Plan> plans,
+                                                      RandomStream random, const Samples& samples,
+                                                      const FeatureRows& rows,
+                                                      const Monitor& monitor) {
+    const Handle training = matrixOf(samples, 1);
+    const int seed = random.librarySeed();
+    BoostedTrees trees(Plan{.rounds = 0}, random);
+    std::vector<std::vector<double>> predictions;
+    for (const Plan& plan : plans) {
+        int grown = std::exchange(trees.plan_.rounds, plan.rounds);
+        if (std::exchange(trees.plan_, plan) != plan || grown > plan.rounds || grown == 0) {
+            trees.booster_ = boosterOf(plan, seed, 1, std::array{training.get()});
+            grown = 0;
+        }
+        boost(trees.booster_, training, grown, plan.rounds, monitor);
+        predictions.push_back(trees.predict(rows));
+    }
+    return predictions;
+}
+
+BoostedTrees::BoostedTrees(const SavedModel& saved) {
     saved.require(saved.numbers.size() >= 2 * kCheckRows &&
                   saved.numbers.size() % kCheckRows == 0 && !saved.bytes.empty());
     BoosterHandle created = nullptr;
@@ -145,34 +199,23 @@ SavedModel BoostedTrees::save() const {
 void BoostedTrees::fit(const Samples& samples, const Monitor& monitor) {
     const auto checked = samples.features.slice(0, kCheckRows).values;
     checkRows_.assign(checked.begin(), checked.end());
-    const Handle training = matrixOf(samples.slice(0, samples.holdOutStart()), threads_);
-    const Handle validation =
-        matrixOf(samples.slice(samples.holdOutStart(), samples.size()), threads_);
+    const std::size_t learnt = plan_.patience ? samples.holdOutStart() : samples.size();
+    const Handle training = matrixOf(samples.slice(0, learnt), threads_);
+    if (!plan_.patience) {
+        booster_ = boosterOf(plan_, seed_, threads_, std::array{training.get()});
+        boost(booster_, training, 0, plan_.rounds, monitor);
+        return;
+    }
+    const Handle validation = matrixOf(samples.slice(learnt, samples.size()), threads_);
     std::array matrices{training.get(), validation.get()};
     std::array names{"training", "validation"};
-
-    BoosterHandle created = nullptr;
-    check(XGBoosterCreate(matrices.data(), matrices.size(), &created));
-    const Handle booster(created, XGBoosterFree);
-    const auto set = [&](const char* name, const auto& value) {
-        check(XGBoosterSetParam(booster.get(), name, fmt::to_string(value).c_str()));
-    };
-    set("objective", "reg:squarederror");
-    set("tree_method", "hist");
-    set("nthread", threads_);
-    set("seed", seed_);
-    set("learning_rate", settings_["learning_rate"]);
-    set("max_depth", settings_.whole("max_depth"));
-    set("subsample", settings_["samples"]);
-    set("colsample_bytree", settings_["samples"]);
-    set("max_bin", settings_.whole("bins"));
-
-    const int rounds = settings_.whole("rounds");
-    const int patience = settings_.whole("patience");
+    const Handle booster = boosterOf(plan_, seed_, threads_, matrices);
+    const int rounds = plan_.rounds;
+    const int patience = *plan_.patience;
     Loss best{.round = 1, .validation = std::numeric_limits<double>::infinity()};
     for (int round = 1; round <= rounds && round <= best.round + patience; ++round) {
         monitor.report("Growing trees", static_cast<double>(round) / rounds);
-        check(XGBoosterUpdateOneIter(booster.get(), round - 1, training.get()));
+        boost(booster, training, round - 1, round, monitor);
         const char* report = nullptr;
         check(XGBoosterEvalOneIter(booster.get(), round - 1, matrices.data(), names.data(),
                                    matrices.size(), &report));

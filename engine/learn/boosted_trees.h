@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/parameter.h"
@@ -14,14 +15,35 @@ const ParameterTable& boostingParameters();
 
 std::string xgboostVersion();
 
-/// XGBoost. It stops early on the last tenth of its samples, and keeps only the trees up to the
-/// best round, so that TreeSHAP explains exactly the trees that predict.
+/// XGBoost. With patience, it stops early on the last tenth of its samples, and keeps only the
+/// trees up to the best round, so that TreeSHAP explains exactly the trees that predict.
 class BoostedTrees final : public Regressor {
 public:
     static constexpr const char* kKind = "xgboost";
 
+    /// As XGBoost's own regressor, by default.
+    struct Plan {
+        int rounds = 100;
+        double rate = 0.3;
+        int depth = 6;
+        double rowShare = 1;
+        double featureShare = 1;
+        int bins = 256;
+        std::optional<int> patience;
+
+        bool operator==(const Plan&) const = default;
+    };
+
+    /// What each plan without patience would predict. One that only adds rounds to the plan before
+    /// it carries on from there.
+    static std::vector<std::vector<double>> tryAll(std::span<const Plan> plans, RandomStream random,
+                                                   const Samples& samples, const FeatureRows& rows,
+                                                   const Monitor& monitor);
+
+    BoostedTrees(const Plan& plan, RandomStream random, int threads = 1);
+
     /// `settings` has the keys of boostingParameters().
-    BoostedTrees(ParameterSet settings, RandomStream random, int threads);
+    BoostedTrees(const ParameterSet& settings, const RandomStream& random, int threads);
 
     /// Checks the predictions that were saved with it: another version of XGBoost can load a model
     /// without an error, and predict nonsense.
@@ -34,9 +56,9 @@ public:
     [[nodiscard]] std::vector<double> importances() const override;
 
 private:
-    ParameterSet settings_;
-    int seed_;
-    int threads_;
+    Plan plan_;
+    int seed_ = 0;
+    int threads_ = 1;
     std::shared_ptr<void> booster_;
     std::vector<double> checkRows_;
 };

@@ -36,7 +36,8 @@ std::vector<Learner> learnersOf(RandomStream& random) {
         {"RFE boosting", std::make_shared<FeatureElimination>([boosting, own = stream()] {
              return std::make_unique<BoostedTrees>(boosting, own, 1);
          })},
-        {"random forest", std::make_shared<RandomForest>(stream())}};
+        {"random forest",
+         std::make_shared<RandomForest>(stream(), RandomForest::Plan{30, {.leafWeight = 3}})}};
     const RandomStream last = stream();
     if (whyNoNeuralModule().empty())
         learners.push_back({"MLP", std::make_shared<Perceptron>(last)});
@@ -72,8 +73,9 @@ std::vector<Learner> teamOf(const Samples& training, const Samples& validation,
 
 // The count of features, the means, the deviations, and a weight for each part.
 SavedModel FoldEnsemble::save() const {
-    SavedModel saved{kKind, {static_cast<double>(means_.size() - 1)}};
-    for (const auto* numbers : {&means_, &deviations_, &weights_})
+    SavedModel saved{kKind, {static_cast<double>(features_.means.size())}};
+    for (const auto* numbers :
+         {&features_.means, &target_.means, &features_.deviations, &target_.deviations, &weights_})
         std::ranges::copy(*numbers, std::back_inserter(saved.numbers));
     for (const auto& member : members_) saved.parts.push_back(member->save());
     return saved;
@@ -85,40 +87,21 @@ FoldEnsemble::FoldEnsemble(const SavedModel& saved) {
                   3 + 2 * n[0] + static_cast<double>(saved.parts.size()) ==
                       static_cast<double>(n.size()));
     const auto count = static_cast<std::ptrdiff_t>(n[0]) + 1;
-    means_.assign(n.begin() + 1, n.begin() + 1 + count);
-    deviations_.assign(n.begin() + 1 + count, n.begin() + 1 + 2 * count);
+    features_ = {{n.begin() + 1, n.begin() + count},
+                 {n.begin() + 1 + count, n.begin() + 2 * count}};
+    target_ = {{n[count]}, {n[2 * count]}};
     weights_.assign(n.begin() + 1 + 2 * count, n.end());
     for (const SavedModel& part : saved.parts) members_.push_back(loadRegressor(part));
-}
-
-std::vector<double> FoldEnsemble::standardised(const FeatureRows& rows) const {
-    if (rows.width + 1 != means_.size()) refuseModel(kKind);
-    std::vector<double> scores;
-    for (std::size_t i = 0; i < rows.values.size(); ++i) {
-        const double z = (rows.values[i] - means_[i % rows.width]) / deviations_[i % rows.width];
-        scores.push_back(std::isfinite(z) ? z : 0);
-    }
-    return scores;
 }
 
 void FoldEnsemble::fit(const Samples& samples, std::span<const double> persistence,
                        const Monitor& monitor) {
     const std::size_t width = samples.features.width;
-    for (std::size_t feature = 0; feature <= width; ++feature) {
-        std::vector<double> values;
-        for (std::size_t row = 0; row < samples.size(); ++row)
-            values.push_back(feature < width ? samples.features.values[row * width + feature]
-                                             : samples.targets[row]);
-        std::erase_if(values, [](double value) { return std::isnan(value); });
-        means_.push_back(meanOf(values));
-        // What varies only by rounding does not vary.
-        deviations_.push_back(
-            deviationOf(values) > 1e-9 * std::abs(means_.back()) ? deviationOf(values) : 0);
-    }
-    const double scale = deviations_.back();
-    const std::vector<double> features = standardised(samples.features);
-    std::vector<double> targets;
-    for (const double target : samples.targets) targets.push_back((target - means_.back()) / scale);
+    features_ = ZScores::of(samples.features);
+    target_ = ZScores::of({samples.targets});
+    const double scale = target_.deviations.front();
+    const std::vector<double> features = features_(samples.features);
+    const std::vector<double> targets = target_({samples.targets});
     const Samples all{{features, width}, targets};
 
     const std::size_t folds = std::min<std::size_t>(folds_, all.size() / 3);
@@ -155,12 +138,12 @@ void FoldEnsemble::fit(const Samples& samples, std::span<const double> persisten
 }
 
 std::vector<double> FoldEnsemble::predict(const FeatureRows& rows) const {
-    const std::vector<double> scores = standardised(rows);
-    std::vector<double> sum(rows.size(), means_.back());
+    const std::vector<double> scores = features_(rows);
+    std::vector<double> sum(rows.size(), target_.means.front());
     for (std::size_t i = 0; i < members_.size(); ++i) {
         std::ranges::transform(sum, members_[i]->predict({scores, rows.width}), sum.begin(),
                                [&](double before, double own) {
-                                   return before + weights_[i] * deviations_.back() * own;
+                                   return before + weights_[i] * target_.deviations.front() * own;
                                });
     }
     return sum;

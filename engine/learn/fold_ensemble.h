@@ -40,12 +40,10 @@ public:
     [[nodiscard]] SavedModel save() const;
 
 private:
-    [[nodiscard]] std::vector<double> standardised(const FeatureRows& rows) const;
-
     int folds_ = 0;
     RandomStream random_{kDefaultSeed, kKind};
-    std::vector<double> means_;  ///< Of each feature, and then of the target.
-    std::vector<double> deviations_;
+    ZScores features_;
+    ZScores target_;
     std::vector<std::shared_ptr<const Regressor>> members_;
     std::vector<double> weights_;
     std::vector<Verdict> verdicts_;

@@ -40,6 +40,17 @@ double meanOf(std::span<const double> values) {
     return count > 0 ? sum / count : kMissing;
 }
 
+double quantileOf(std::vector<double> values, double level) {
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    if (values.empty()) return kMissing;
+    const double place = level * static_cast<double>(values.size() - 1);
+    const auto below = values.begin() + static_cast<std::ptrdiff_t>(place);
+    std::ranges::nth_element(values, below);
+    const double above =
+        below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
+    return std::lerp(*below, above, place - std::floor(place));
+}
+
 double robustSizeOf(std::span<const double> errors) {
     std::vector<double> sizes;
     for (const double error : errors) {

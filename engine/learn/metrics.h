@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/table.h"
 
@@ -24,6 +25,9 @@ inline double skillPercent(double rmse, double baselineRmse) {
 
 /// The mean of the values that are not missing, or kMissing if all are.
 double meanOf(std::span<const double> values);
+
+/// Between the two nearest of those that are not missing, or kMissing if all are.
+double quantileOf(std::vector<double> values, double level);
 
 /// The root mean square of those that are not missing, were they normal and without outliers.
 double robustSizeOf(std::span<const double> errors);

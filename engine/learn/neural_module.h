@@ -54,6 +54,37 @@ struct Network {
     }
 };
 
+/// What training asks of its caller.
+struct Draws {
+    std::function<std::vector<std::size_t>(std::size_t count)> permutation;
+    std::function<double()> uniform;
+    std::function<void()> throwIfCancelled;
+};
+
+/// Layers of rectified or tanh units, and one linear output.
+struct DenseNetwork {
+    std::vector<int> hidden;
+    bool tanh = false;
+
+    /// Each has a row of weights for each of its inputs, and one of biases.
+    std::vector<std::vector<float>> layers;
+
+    [[nodiscard]] int widthOf(std::size_t layer) const {
+        return layer < hidden.size() ? hidden[layer] : 1;
+    }
+};
+
+/// Adam on the squared error. It stops once ten epochs have hardly lowered that.
+struct DenseTraining {
+    int epochs = 200;
+    int batch = 200;  ///< At most.
+    double learningRate = 1e-3;
+    double weightDecay = 0;
+    double dropout = 0;
+    bool batchNorm = false;  ///< After each activation.
+    bool oneCycle = false;   ///< AdamW for all epochs, at a rate that rises and falls.
+};
+
 struct NetworkTraining {
     int epochs = 1;
     int patience = 1;
@@ -78,7 +109,7 @@ struct GateTrace {
 /// Every call works on the calling thread alone, and several threads may call at once.
 class NeuralModule {
 public:
-    static constexpr const char* kFactory = "digestwinNeural1";
+    static constexpr const char* kFactory = "digestwinNeural2";
 
     virtual ~NeuralModule() = default;
 
@@ -92,6 +123,15 @@ public:
     /// The outputs of each sequence in turn.
     [[nodiscard]] virtual std::vector<float> run(const Network& network,
                                                  const Sequences& sequences) const = 0;
+
+    [[nodiscard]] virtual DenseNetwork train(const DenseNetwork& start,
+                                             const std::vector<float>& rows,
+                                             const std::vector<float>& targets,
+                                             const DenseTraining& training,
+                                             const Draws& draws) const = 0;
+
+    [[nodiscard]] virtual std::vector<float> run(const DenseNetwork& network,
+                                                 const std::vector<float>& rows) const = 0;
 
     /// Of the first sequence.
     [[nodiscard]] virtual GateTrace trace(const Network& network,

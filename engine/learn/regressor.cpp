@@ -11,7 +11,7 @@ Attributions Regressor::explain(const FeatureRows& rows) const {
     std::iota(playerOf.begin(), playerOf.end(), std::size_t{0});
     Attributions all;
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        all.append(shapleyOfRow(rows.slice(row, row + 1).values, playerOf, 0,
+        all.append(shapleyOfRow(rows.row(row), playerOf, 0,
                                 [this](const FeatureRows& masked) { return predict(masked); }));
     }
     return all;

@@ -12,10 +12,18 @@ struct FeatureRows {
 
     [[nodiscard]] std::size_t size() const { return values.size() / width; }
 
+    [[nodiscard]] std::span<const double> row(std::size_t index) const {
+        return values.subspan(index * width, width);
+    }
+
+    [[nodiscard]] std::vector<double> column(std::size_t feature) const;
+
     [[nodiscard]] FeatureRows slice(std::size_t from, std::size_t to) const {
         return {values.subspan(from * width, (to - from) * width), width};
     }
 };
+
+struct SampleSet;
 
 /// A view of feature rows with their targets, in order of time. No target is missing.
 struct Samples {
@@ -29,8 +37,37 @@ struct Samples {
         return {features.slice(from, to), targets.subspan(from, to - from), groups};
     }
 
+    [[nodiscard]] SampleSet select(std::span<const std::size_t> rows) const;
+
     /// Where the last tenth starts, which a learner keeps aside to decide when to stop.
     [[nodiscard]] std::size_t holdOutStart() const { return size() * 9 / 10; }
+};
+
+/// Samples that own their numbers.
+struct SampleSet {
+    std::vector<double> values;
+    std::size_t width = 1;
+    std::vector<double> targets;
+
+    // As a string converts to its view.
+    // NOLINTNEXTLINE(google-explicit-constructor)
+    operator Samples() const { return {features(), targets}; }
+
+    [[nodiscard]] FeatureRows features() const { return {values, width}; }
+};
+
+/// Up to `most` of the places from 0 to count - 1.
+std::vector<std::size_t> evenlySpaced(std::size_t count, std::size_t most);
+
+/// The mean and the deviation of each feature's values that are present.
+struct ZScores {
+    std::vector<double> means;
+    std::vector<double> deviations;  ///< Zero for one that varies only by rounding.
+
+    static ZScores of(const FeatureRows& rows);
+
+    /// A missing value scores zero, and so does a feature that did not vary.
+    std::vector<double> operator()(const FeatureRows& rows) const;
 };
 
 /// SHAP values: each row's base and values add up to its prediction.

@@ -12,9 +12,12 @@
 #include "learn/forecast/residual_forecaster.h"
 #include "learn/learners/feature_elimination.h"
 #include "learn/learners/forests.h"
+#include "learn/learners/gaussian_process.h"
+#include "learn/learners/multilayer.h"
 #include "learn/learners/nearest_neighbours.h"
 #include "learn/learners/perceptron.h"
-#include "learn/ridge.h"
+#include "learn/learners/standardised.h"
+#include "learn/sensor/anchored.h"
 #include "learn/stacked.h"
 #include "learn/tabpfn/tabpfn.h"
 
@@ -48,6 +51,13 @@ std::unique_ptr<Regressor> loadRegressor(const SavedModel& saved) {
     if (saved.kind == FeatureElimination::kKind) return std::make_unique<FeatureElimination>(saved);
     if (saved.kind == Perceptron::kKind) return std::make_unique<Perceptron>(saved);
     if (saved.kind == TabPfn::kKind) return std::make_unique<TabPfn>(saved);
+    if (saved.kind == LinearRegression::kKind) return std::make_unique<LinearRegression>(saved);
+    if (saved.kind == GaussianProcess::kKind) return std::make_unique<GaussianProcess>(saved);
+    if (saved.kind == Multilayer::kKind) return std::make_unique<Multilayer>(saved);
+    if (saved.kind == Standardised::kKind) return std::make_unique<Standardised>(saved);
+    if (saved.kind == ChargeBalance::kKind) return std::make_unique<ChargeBalance>(saved);
+    if (saved.kind == LastValue::kKind) return std::make_unique<LastValue>(saved);
+    if (saved.kind == Anchored::kKind) return std::make_unique<Anchored>(saved);
     if (saved.kind != Stacked::kKind) unknown(saved);
     saved.require(saved.parts.size() == 2);
     return std::make_unique<Stacked>(loadRegressor(saved.parts[0]), loadRegressor(saved.parts[1]));

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <torch/csrc/autograd/autograd.h>
 #include <torch/version.h>
 
-#include "learn/neural_module.h"
+#include "adam.h"
+#include "dense.h"
 #include "lstm_layer.h"
 #include "tensors.h"
 
@@ -45,37 +45,6 @@ struct Weights {
     at::Tensor layer;
     at::Tensor head;
     at::Tensor bias;
-};
-
-/// LibTorch's fused AdamW. torch::optim::AdamW makes some thirty small calls where this makes one.
-class AdamW {
-public:
-    AdamW(std::vector<at::Tensor> parameters, double rate)
-        : parameters_(std::move(parameters)), rate_(rate) {
-        for (const at::Tensor& parameter : parameters_) {
-            means_.push_back(at::zeros_like(parameter));
-            squares_.push_back(at::zeros_like(parameter));
-            parameter.requires_grad_();
-        }
-    }
-
-    void descend(const at::Tensor& loss) {
-        constexpr double kWeightDecay = 0.1;
-        const std::vector<at::Tensor> gradients = torch::autograd::grad({loss}, parameters_);
-        const at::NoGradGuard noGradients;
-        ++*steps_.data_ptr<float>();
-        at::_fused_adamw_(parameters_, gradients, means_, squares_, {},
-                          std::vector(parameters_.size(), steps_), rate_, /*beta1=*/0.9,
-                          /*beta2=*/0.999, kWeightDecay, /*eps=*/1e-8, /*amsgrad=*/false,
-                          /*maximize=*/false);
-    }
-
-private:
-    std::vector<at::Tensor> parameters_;
-    std::vector<at::Tensor> means_;
-    std::vector<at::Tensor> squares_;
-    at::Tensor steps_ = at::zeros({});
-    double rate_;
 };
 
 /// Scores answers against their goals.
@@ -139,7 +108,8 @@ public:
         keepToThisThread();
         Weights weights(start, sequences);
         for (at::Tensor* own : {&weights.layer, &weights.head, &weights.bias}) *own = own->clone();
-        AdamW optimiser({weights.layer, weights.head, weights.bias}, training.learningRate);
+        Adam optimiser({weights.layer, weights.head, weights.bias}, /*weightDecay=*/0.1,
+                       /*decoupled=*/true);
 
         const at::Tensor inputs = viewOf(sequences);
         const Judge judge(goals, sequences.outputs, training.penalties);
@@ -164,7 +134,7 @@ public:
                  at::tensor(std::vector<std::int64_t>(order.begin(), order.end()))
                      .split(training.batch)) {
                 training.throwIfCancelled();
-                optimiser.descend(lossOf(batch, learnt));
+                optimiser.descend(lossOf(batch, learnt), training.learningRate);
             }
             Judge::Tally validated;
             if (const double loss = validate(validated); loss < bestLoss) {
@@ -186,6 +156,18 @@ public:
         return valuesOf(Weights(network, sequences).answer(viewOf(sequences)).t());
     }
 
+    [[nodiscard]] DenseNetwork train(const DenseNetwork& start, const std::vector<float>& rows,
+                                     const std::vector<float>& targets,
+                                     const DenseTraining& training,
+                                     const Draws& draws) const override {
+        return trainDense(start, rows, targets, training, draws);
+    }
+
+    [[nodiscard]] std::vector<float> run(const DenseNetwork& network,
+                                         const std::vector<float>& rows) const override {
+        return runDense(network, rows);
+    }
+
     [[nodiscard]] GateTrace trace(const Network& network,
                                   const Sequences& sequences) const override {
         keepToThisThread();
@@ -202,7 +184,7 @@ public:
 }  // namespace
 }  // namespace digestwin::neural
 
-extern "C" C10_EXPORT const digestwin::NeuralModule* digestwinNeural1() {
+extern "C" C10_EXPORT const digestwin::NeuralModule* digestwinNeural2() {
     static const digestwin::neural::TorchModule kModule;
     return &kModule;
 }

@@ -13,9 +13,7 @@
 #include "studies/plant_warnings.h"
 
 namespace digestwin {
-namespace {
 
-/// What turns the column into mg/L of the usual substance, of which a mmol weighs `mgPerMmol`.
 std::optional<double> toMgPerL(const Column& column, double mgPerMmol) {
     static const std::map<std::string, double> kMgPerMmol{{"caco3", kCaco3MgPerMmolAlkalinity},
                                                           {"hac", kAceticAcidMgPerMmol},
@@ -43,6 +41,8 @@ std::optional<double> toMgPerL(const Column& column, double mgPerMmol) {
     return weight == kMgPerMmol.end() ? std::nullopt
                                       : std::optional(unit->scale * mgPerMmol / weight->second);
 }
+
+namespace {
 
 std::string unknownUnit(const Column& column) {
     return fmt::format(

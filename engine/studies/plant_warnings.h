@@ -7,6 +7,10 @@
 
 namespace digestwin {
 
+/// What turns the column into mg/L of the usual substance, of which a mmol weighs `mgPerMmol`. One
+/// without a unit is taken to be in mg/L.
+std::optional<double> toMgPerL(const Column& column, double mgPerMmol);
+
 /// The daily columns of a log that belong to one digester.
 struct DigesterColumns {
     std::string vfa;

@@ -168,8 +168,9 @@ private Q_SLOTS:
             [] { return std::make_unique<Ridge>(Ridge::Terms::Linear); });
         for (const auto& learner : std::vector<std::shared_ptr<Regressor>>{
                  std::make_shared<NearestNeighbours>(NearestNeighbours::Weights::Distance),
-                 std::make_shared<RandomForest>(random), std::make_shared<AdaBoost>(random),
-                 std::make_shared<Perceptron>(random), elimination}) {
+                 std::make_shared<RandomForest>(random, RandomForest::Plan{30, {.leafWeight = 3}}),
+                 std::make_shared<AdaBoost>(random), std::make_shared<Perceptron>(random),
+                 elimination}) {
             learner->fit(training.samples(), {});
             const std::vector<double> predicted = learner->predict(test.samples().features);
             QVERIFY2(score(test.targets, predicted).r2 > 0.8, learner->save().kind.c_str());

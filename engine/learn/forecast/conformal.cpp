@@ -40,22 +40,26 @@ double ConformalBand::halfWidth() const {
     return *quantile * (1 + overlap_ / count);
 }
 
+void ConformalBand::learn(double size, double givenHalfWidth) {
+    if (!std::isnan(givenHalfWidth)) {
+        const double missed = size > givenHalfWidth ? 1 : 0;
+        level_ = std::clamp(level_ + kAdaptation * (missed - (1 - kIntervalLevel)), 0.8, 1.0);
+    }
+    sizes_.push_back(size);
+    if (sizes_.size() > kRemembered) sizes_.pop_front();
+}
+
 std::vector<double> ConformalBand::follow(const Forecasts& forecasts, int lead, int firstRow) {
     std::deque<int> recent;
     double current = halfWidth();
     std::vector<double> widths(forecasts.rows() + lead, current);
     for (int row = firstRow; row < forecasts.rows(); ++row) {
         if (const double size = std::abs(forecasts.errorAt(row, lead)); !std::isnan(size)) {
-            if (!std::isnan(widths[row])) {
-                const double missed = size > widths[row] ? 1 : 0;
-                level_ =
-                    std::clamp(level_ + kAdaptation * (missed - (1 - kIntervalLevel)), 0.8, 1.0);
-            }
+            learn(size, widths[row]);
             recent.push_back(row);
             while (recent.front() <= row - lead) recent.pop_front();
             overlap_ = std::max(overlap_, static_cast<double>(recent.size() - 1));
-            sizes_.push_back(size);
-            if (sizes_.size() > kRemembered) sizes_.pop_front();
+
             current = halfWidth();
         }
         widths[row + lead] = current;

@@ -33,6 +33,9 @@ public:
     /// Missing until nine errors are known, as fewer cannot vouch for nine days in ten.
     [[nodiscard]] double halfWidth() const;
 
+    /// Takes in the size of an error, and the half-width that was given for it, if there was one.
+    void learn(double size, double givenHalfWidth);
+
     /// Goes through the rows from `firstRow`, learning each error once it is known. Returns for
     /// every row the half-width as it stood `lead` days before.
     std::vector<double> follow(const Forecasts& forecasts, int lead, int firstRow = 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace digestwin {
 namespace {
@@ -15,6 +16,21 @@ std::vector<double> bootstrap(const std::vector<double>& chances, RandomStream& 
     for (std::size_t draw = 0; draw < chances.size(); ++draw)
         ++counts[std::ranges::lower_bound(edges, random.uniform() * edges.back()) - edges.begin()];
     return counts;
+}
+
+/// Hands each tree of a forest to use(its place, the tree).
+void grow(const RandomForest::Plan& plan, RandomStream random, const Samples& samples,
+          const Monitor& monitor, const auto& use) {
+    const RegressionTree::Nursery nursery(samples);
+    std::vector<double> counts;
+    for (int tree = 0; tree < plan.trees; ++tree) {
+        monitor.throwIfCancelled();
+        counts.assign(samples.size(), 0);
+        for (std::size_t draw = 0; draw < counts.size(); ++draw)
+            ++counts[static_cast<std::size_t>(random.uniform() *
+                                              static_cast<double>(counts.size()))];
+        use(tree, RegressionTree(nursery, counts, plan.limits, random));
+    }
 }
 
 }  // namespace
@@ -33,23 +49,47 @@ SavedModel RandomForest::save() const {
 }
 
 void RandomForest::fit(const Samples& samples, const Monitor& monitor) {
-    constexpr std::size_t kTrees = 30;
-    const RegressionTree::Nursery nursery(samples);
-    const std::vector<double> chances(samples.size(), 1);
     trees_.clear();
-    while (trees_.size() < kTrees) {
-        monitor.throwIfCancelled();
-        trees_.emplace_back(nursery, bootstrap(chances, random_),
-                            RegressionTree::Limits{.leafWeight = 3});
+    grow(plan_, random_, samples, monitor,
+         [&](int /*place*/, RegressionTree tree) { trees_.push_back(std::move(tree)); });
+}
+
+std::vector<std::vector<double>> RandomForest::tryAll(std::span<const Plan> plans,
+                                                      const RandomStream& random,
+                                                      const Samples& samples,
+                                                      const FeatureRows& rows,
+                                                      const Monitor& monitor) {
+    std::vector means(plans.size(), std::vector<double>(rows.size()));
+    for (std::size_t first = 0, last = 0; first < plans.size(); first = last) {
+        Plan whole = plans[first];
+        for (; last < plans.size() && plans[last].limits.leafWeight == whole.limits.leafWeight &&
+               plans[last].limits.featureShare == whole.limits.featureShare;
+             ++last) {
+            whole.trees = std::max(whole.trees, plans[last].trees);
+            whole.limits.depth = std::max(whole.limits.depth, plans[last].limits.depth);
+        }
+        std::vector<double> answers(rows.size());
+        grow(whole, random, samples, monitor, [&](int place, const RegressionTree& tree) {
+            int depth = 0;
+            for (std::size_t i = first; i < last; ++i) {
+                if (place >= plans[i].trees) continue;
+                const bool known =
+                    std::exchange(depth, plans[i].limits.depth) == plans[i].limits.depth;
+                for (std::size_t row = 0; row < rows.size(); ++row) {
+                    if (!known) answers[row] = tree.predict(rows.row(row), depth);
+                    means[i][row] += answers[row] / plans[i].trees;
+                }
+            }
+        });
     }
+    return means;
 }
 
 std::vector<double> RandomForest::predict(const FeatureRows& rows) const {
     std::vector<double> means(rows.size());
     for (const RegressionTree& tree : trees_) {
         for (std::size_t row = 0; row < rows.size(); ++row)
-            means[row] +=
-                tree.predict(rows.slice(row, row + 1).values) / static_cast<double>(trees_.size());
+            means[row] += tree.predict(rows.row(row)) / static_cast<double>(trees_.size());
     }
     return means;
 }
@@ -81,11 +121,11 @@ void AdaBoost::fit(const Samples& samples, const Monitor& monitor) {
     votes_.clear();
     while (trees_.size() < kTrees) {
         monitor.throwIfCancelled();
-        RegressionTree tree(nursery, bootstrap(chances, random_), {.depth = 3});
+        RegressionTree tree(nursery, bootstrap(chances, random_), {.depth = 3}, random_);
         std::vector<double> losses;
         for (std::size_t row = 0; row < samples.size(); ++row)
-            losses.push_back(std::abs(tree.predict(samples.features.slice(row, row + 1).values) -
-                                      samples.targets[row]));
+            losses.push_back(
+                std::abs(tree.predict(samples.features.row(row)) - samples.targets[row]));
         const double worst = std::ranges::max(losses) + 1e-300;
         const double total = std::reduce(chances.begin(), chances.end());
         const double loss =
@@ -108,7 +148,7 @@ std::vector<double> AdaBoost::predict(const FeatureRows& rows) const {
     std::vector<std::pair<double, double>> answers(trees_.size());
     for (std::size_t row = 0; row < rows.size(); ++row) {
         for (std::size_t i = 0; i < trees_.size(); ++i)
-            answers[i] = {trees_[i].predict(rows.slice(row, row + 1).values), votes_[i]};
+            answers[i] = {trees_[i].predict(rows.row(row)), votes_[i]};
         std::ranges::sort(answers);
         std::size_t median = 0;
         for (double below = answers.front().second; below < half && median + 1 < answers.size();)

@@ -7,12 +7,25 @@
 // Regressors of many trees. No feature may be missing.
 namespace digestwin {
 
-/// The mean of 30 trees, each on a bootstrap of the samples, with three or more in a leaf.
+/// The mean of trees that each grow on a bootstrap of the samples.
 class RandomForest final : public Regressor {
 public:
     static constexpr const char* kKind = "forest";
 
-    explicit RandomForest(const RandomStream& random) : random_(random) {}
+    /// As scikit-learn's, by default.
+    struct Plan {
+        int trees = 100;
+        RegressionTree::Limits limits;
+    };
+
+    /// What a forest of each plan would predict. Neighbours that differ only in the number and the
+    /// depth of their trees share one forest.
+    static std::vector<std::vector<double>> tryAll(std::span<const Plan> plans,
+                                                   const RandomStream& random,
+                                                   const Samples& samples, const FeatureRows& rows,
+                                                   const Monitor& monitor);
+
+    RandomForest(const RandomStream& random, const Plan& plan) : random_(random), plan_(plan) {}
     explicit RandomForest(const SavedModel& saved);
 
     void fit(const Samples& samples, const Monitor& monitor) override;
@@ -21,6 +34,7 @@ public:
 
 private:
     RandomStream random_{kDefaultSeed, kKind};
+    Plan plan_;
     std::vector<RegressionTree> trees_;
 };
 

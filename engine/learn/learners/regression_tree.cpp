@@ -1,6 +1,7 @@
 #include "learn/learners/regression_tree.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "learn/saved_model.h"
@@ -22,13 +23,20 @@ RegressionTree::Nursery::Nursery(const Samples& given)
 class RegressionTree::Grower {
 public:
     Grower(const Nursery& nursery, std::span<const double> weights, Limits limits,
-           std::vector<Node>& nodes)
+           RandomStream& random, std::vector<Node>& nodes)
         : samples_(nursery.samples),
           weights_(weights),
           limits_(limits),
+          random_(random),
           nodes_(nodes),
           orders_(nursery.orders),
-          left_(weights.size()) {
+          left_(weights.size()),
+          features_(orders_.size()) {
+        std::iota(features_.begin(), features_.end(), 0U);
+        const auto count = static_cast<double>(features_.size());
+        tries_ = static_cast<std::size_t>(std::max(
+            1.0, limits.featureShare == Limits::kRootOfFeatures ? std::sqrt(count)
+                                                                : limits.featureShare * count));
         for (auto& order : orders_)
             std::erase_if(order, [&](std::uint32_t row) { return weights[row] == 0; });
         grow(0, orders_.front().size(), 0);
@@ -45,10 +53,17 @@ private:
         return samples_.features.values[row * orders_.size() + feature];
     }
 
-    [[nodiscard]] Split bestSplit(std::size_t from, std::size_t to, double weight,
-                                  double sum) const {
+    [[nodiscard]] Split bestSplit(std::size_t from, std::size_t to, double weight, double sum) {
         Split best{sum * sum / weight + 1e-12};
-        for (std::uint32_t feature = 0; feature < orders_.size(); ++feature) {
+        const std::size_t count = features_.size();
+        // It draws on while those drawn allow no split.
+        for (std::size_t tried = 0; tried < count && (tried < tries_ || best.leftCount == 0);
+             ++tried) {
+            if (tries_ < count) {
+                const double ahead = random_.uniform() * static_cast<double>(count - tried);
+                std::swap(features_[tried], features_[tried + static_cast<std::size_t>(ahead)]);
+            }
+            const std::uint32_t feature = features_[tried];
             const std::vector<std::uint32_t>& order = orders_[feature];
             double leftWeight = 0;
             double leftSum = 0;
@@ -77,7 +92,7 @@ private:
         }
         const std::size_t node = nodes_.size();
         nodes_.push_back({sum / weight});
-        if (depth == limits_.depth || weight < 2 * limits_.leafWeight) return;
+        if (depth == limits_.depth || weight < 2 * limits_.leafWeight || to - from == 1) return;
         const Split split = bestSplit(from, to, weight, sum);
         if (split.leftCount == 0) return;
 
@@ -85,7 +100,7 @@ private:
         const std::vector<std::uint32_t>& chosen = orders_[split.feature];
         nodes_[node] = {std::midpoint(valueOf(chosen[middle - 1], split.feature),
                                       valueOf(chosen[middle], split.feature)),
-                        split.feature};
+                        split.feature, 0, sum / weight};
         for (std::size_t i = from; i < to; ++i) left_[chosen[i]] = i < middle ? 1 : 0;
         for (auto& order : orders_) partition(std::span(order).subspan(from, to - from));
         grow(from, middle, depth + 1);
@@ -109,15 +124,18 @@ private:
     const Samples& samples_;
     std::span<const double> weights_;
     Limits limits_;
+    RandomStream& random_;
     std::vector<Node>& nodes_;
     std::vector<std::vector<std::uint32_t>> orders_;
     std::vector<std::uint8_t> left_;
     std::vector<std::uint32_t> spare_;
+    std::vector<std::uint32_t> features_;
+    std::size_t tries_ = 1;
 };
 
 RegressionTree::RegressionTree(const Nursery& nursery, std::span<const double> weights,
-                               Limits limits) {
-    const Grower grower(nursery, weights, limits, nodes_);
+                               Limits limits, RandomStream& random) {
+    const Grower grower(nursery, weights, limits, random, nodes_);
 }
 
 // The count of nodes, and each one's value, feature and right child.
@@ -143,10 +161,11 @@ RegressionTree::RegressionTree(std::span<const double>& numbers) {
     numbers = numbers.subspan(1 + 3 * nodes_.size());
 }
 
-double RegressionTree::predict(std::span<const double> row) const {
+double RegressionTree::predict(std::span<const double> row, int depth) const {
     std::size_t at = 0;
     for (; nodes_[at].right != 0;
          at = row[nodes_[at].feature] <= nodes_[at].value ? at + 1 : nodes_[at].right) {
+        if (depth-- == 0) return nodes_[at].mean;
         if (nodes_[at].feature >= row.size()) refuseModel("tree");
     }
     return nodes_[at].value;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/random.h"
 #include "learn/samples.h"
 
 namespace digestwin {
@@ -10,8 +11,12 @@ namespace digestwin {
 class RegressionTree {
 public:
     struct Limits {
-        int depth = 64;
-        double leafWeight = 1;  ///< The least.
+        static constexpr int kAnyDepth = 64;
+        static constexpr double kRootOfFeatures = 0;
+
+        int depth = kAnyDepth;
+        double leafWeight = 1;    ///< The least.
+        double featureShare = 1;  ///< That a split chooses from, drawn afresh for each.
     };
 
     /// Samples sorted once by each feature, for all the trees that grow from them.
@@ -23,7 +28,8 @@ public:
     };
 
     /// Each sample counts as often as its weight says.
-    RegressionTree(const Nursery& nursery, std::span<const double> weights, Limits limits);
+    RegressionTree(const Nursery& nursery, std::span<const double> weights, Limits limits,
+                   RandomStream& random);
 
     /// Takes a tree from the front of `numbers`, as appendTo wrote it. Throws InputError if none is
     /// there.
@@ -31,7 +37,8 @@ public:
 
     void appendTo(std::vector<double>& numbers) const;
 
-    [[nodiscard]] double predict(std::span<const double> row) const;
+    /// One that was grown, and not loaded, can also answer as if it ended at a lesser depth.
+    [[nodiscard]] double predict(std::span<const double> row, int depth = Limits::kAnyDepth) const;
 
 private:
     /// A node's left child follows it.
@@ -39,6 +46,7 @@ private:
         double value = 0;  ///< Of a leaf, or else the threshold.
         std::uint32_t feature = 0;
         std::uint32_t right = 0;  ///< Zero for a leaf.
+        double mean = 0;
     };
 
     class Grower;

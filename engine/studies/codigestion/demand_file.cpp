@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "data/question.h"
 #include "studies/codigestion/planner.h"
+#include "studies/newer_rows.h"
 
 namespace digestwin {
 namespace {
@@ -26,7 +27,7 @@ double conversionOf(const Column& column, const std::string& wanted) {
 }  // namespace
 
 std::vector<double> Planner::readDemand(const std::string& path, const ReadOptions& read) const {
-    const InputFile file = finishImport(model_.beginLike(path, {.read = read}));
+    const InputFile file = finishImport(beginLike(model_.log(), path, {.read = read}));
     return inContext(inQuotes(path), [&] {
         const Table& table = file.table;
         const auto headed = std::ranges::find_if(

@@ -7,34 +7,10 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "studies/newer_rows.h"
 
 namespace digestwin {
 namespace {
-
-/// Gives the table a row for every day of the span, and no other.
-void spanDays(Table& table, int firstDay, int lastDay) {
-    requireDailySpan(firstDay, lastDay, table.calendar);
-    for (Column& column : table.columns) {
-        std::vector<double> values(lastDay - firstDay + 1, kMissing);
-        for (std::size_t row = 0; row < table.days.size() && table.days[row] <= lastDay; ++row)
-            values[table.days[row] - firstDay] = column.values[row];
-        column.values = std::move(values);
-    }
-    table.days.resize(lastDay - firstDay + 1);
-    std::iota(table.days.begin(), table.days.end(), firstDay);
-}
-
-void requireSameCalendar(const Table& given, const Table& log, std::string_view what) {
-    if (given.calendar == log.calendar) return;
-    throw InputError("The model's log has {}, and so must the {}.",
-                     log.calendar == Calendar::Dates ? "dates" : "day numbers", what);
-}
-
-void requireSameUnit(const Column& given, const Column& own, std::string_view what) {
-    if (given.unit.empty() || own.unit.empty() || folded(given.unit) == folded(own.unit)) return;
-    throw InputError("In the {}, {} is in {}, but the model learnt it in {}.", what,
-                     inQuotes(own.name), given.unit, own.unit);
-}
 
 void noteUnknownFeed(const Column& column, std::string_view what, std::vector<std::string>& notes) {
     if (std::ranges::none_of(column.values, [](double amount) { return amount > 0; })) return;
@@ -94,7 +70,6 @@ void applyPlan(ForecastOptions& options, const Table& plan, int origin,
 void appendRows(ForecastOptions& options, const PlantLog& newer, std::vector<std::string>& notes) {
     newer.requireTime();
     Table& table = options.log.table;
-    requireSameCalendar(newer.table, table, "newer log");
     const auto lacks = [&](const std::string& name) {
         return newer.table.find(table.columns[options.columnOf(name)].name) == nullptr;
     };
@@ -108,33 +83,12 @@ void appendRows(ForecastOptions& options, const PlantLog& newer, std::vector<std
             notes.push_back(fmt::format("The newer log has no column {}.", inQuotes(input)));
     }
 
-    constexpr int kLongGapDays = 31;
-    int before = table.days.back();
-    for (const int day : newer.table.days) {
-        if (day - before > kLongGapDays) {
-            notes.push_back(
-                fmt::format("The newer log has no row between {} and {}. Check those dates.",
-                            formatDay(before, table.calendar), formatDay(day, table.calendar)));
-        }
-        before = std::max(before, day);
-    }
     for (std::size_t i = 0; i < newer.meanings.size(); ++i) {
         if (isFeed(newer.meanings[i].role) && table.find(newer.table.columns[i].name) == nullptr)
             noteUnknownFeed(newer.table.columns[i], "newer log", notes);
     }
 
-    spanDays(table, table.days.front(), std::max(table.days.back(), newer.table.days.back()));
-    for (Column& own : table.columns) {
-        const Column* given = newer.table.find(own.name);
-        if (given == nullptr) continue;
-        requireSameUnit(*given, own, "newer log");
-        for (std::size_t row = 0; row < newer.table.days.size(); ++row) {
-            const int day = newer.table.days[row];
-            if (day >= table.days.front() && !std::isnan(given->values[row]))
-                own.values[day - table.days.front()] = given->values[row];
-        }
-    }
-    table.synthetic |= newer.table.synthetic;
+    mergeRows(table, newer.table, notes);
 }
 
 int lastGasDay(const ForecastOptions& options) {

@@ -13,6 +13,7 @@
 #include "studies/forecast/physics_audit.h"
 #include "studies/forecast/problem.h"
 #include "studies/manifest.h"
+#include "studies/newer_rows.h"
 
 namespace digestwin {
 namespace {
@@ -135,23 +136,11 @@ FittedForecast::FittedForecast(const TrainingResult& result)
     for (const SavedModel& part : std::span(saved.parts).subspan(1)) bands_.emplace_back(part);
 }
 
-Import FittedForecast::beginLike(const std::string& path, Mapping given) const {
-    const auto source = Source::ofFile(path);
-    try {
-        return beginImport(source, given);
-    } catch (const Question& question) {
-        // A few rows may not show their order of day and month, where the model's own log does.
-        if (question.topic() != Question::Topic::DateOrder) throw;
-        given.read.dateOrder = beginImport(options_.log.source, mapping()).raw->dateOrder;
-        return beginImport(source, given);
-    }
-}
-
 std::shared_ptr<const PlantLog> FittedForecast::readNewerLog(const std::string& path,
                                                              const ReadOptions& read) const {
     Mapping given = mapping();
     given.read = read;
-    return std::make_shared<const PlantLog>(finishImport(beginLike(path, given)));
+    return std::make_shared<const PlantLog>(finishImport(beginLike(options_.log, path, given)));
 }
 
 Table FittedForecast::readPlan(const std::string& path, const ReadOptions& read) const {
@@ -166,7 +155,7 @@ Table FittedForecast::readPlan(const std::string& path, const ReadOptions& read)
                     {.name = name, .role = Role::Feedstock, .readings = Readings::Rate});
         }
     }
-    const Import import = beginLike(path, given);
+    const Import import = beginLike(options_.log, path, given);
     const InputFile plan = finishImport(import);
     inContext(inQuotes(path), [&] {
         plan.requireTime();

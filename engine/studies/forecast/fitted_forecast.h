@@ -38,6 +38,7 @@ public:
     static SavedModel pack(const Forecaster& forecaster, const Forecasts& backtest, int horizon,
                            int updateDays);
 
+    [[nodiscard]] const InputFile& log() const { return options_.log; }
     [[nodiscard]] const Mapping& mapping() const { return options_.log.mapping; }
 
     [[nodiscard]] const std::string& logPath() const { return options_.log.source->path(); }
@@ -48,9 +49,6 @@ public:
 
     /// Reads a table of days and amounts, whose headings are those of the model's feeds.
     [[nodiscard]] Table readPlan(const std::string& path, const ReadOptions& read) const;
-
-    /// Reads a file, whose dates may be in the order of the model's log without showing it.
-    [[nodiscard]] Import beginLike(const std::string& path, Mapping given) const;
 
     /// The log at its last gas, with a row for each day up to the horizon.
     struct Present {

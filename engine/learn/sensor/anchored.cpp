@@ -1,0 +1,107 @@
+#include "learn/sensor/anchored.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "learn/metrics.h"
+
+namespace digestwin {
+namespace {
+
+constexpr double kUsualPco2Bar = 0.35;
+
+double valueOf(std::span<const double> row, std::size_t input, History::Place place) {
+    const std::size_t at = (input + 1) * History::kBlock + place;
+    if (at >= row.size()) refuseModel(Anchored::kKind);
+    return row[at];
+}
+
+}  // namespace
+
+LastValue::LastValue(const SavedModel& saved) {
+    saved.require(saved.numbers.size() == 1);
+    median_ = saved.numbers.front();
+}
+
+void LastValue::fit(const Samples& samples, const Monitor& /*monitor*/) {
+    median_ = quantileOf({samples.targets.begin(), samples.targets.end()}, 0.5);
+}
+
+std::vector<double> LastValue::predict(const FeatureRows& rows) const {
+    std::vector<double> anchors = rows.column(0);
+    std::ranges::replace_if(anchors, [](double value) { return std::isnan(value); }, median_);
+    return anchors;
+}
+
+Anchored::Anchored(const SavedModel& saved) : places_(ChemistryPlaces::of(saved)) {
+    saved.require(saved.numbers.size() == 5 && saved.parts.size() == 2);
+    unitsPerMmol_ = saved.numbers[3];
+    lowestPh_ = saved.numbers[4];
+    last_ = LastValue(saved.parts[0]);
+    change_ = Ridge(saved.parts[1]);
+}
+
+SavedModel Anchored::save() const {
+    SavedModel saved{kKind, places_.numbers(), {}, {last_.save(), change_.save()}};
+    saved.numbers.insert(saved.numbers.end(), {unitsPerMmol_, lowestPh_});
+    return saved;
+}
+
+void Anchored::fit(const Samples& samples, const Monitor& monitor) {
+    constexpr double kProbeDrift = 0.1;
+    last_.fit(samples, monitor);
+    if (places_.ph) {
+        lowestPh_ = quantileOf(samples.features.column((*places_.ph + 1) * History::kBlock), 0.02) -
+                    kProbeDrift;
+    }
+    const std::vector<double> differences = differencesOf(samples.features);
+    const std::size_t width = differences.size() / samples.size();
+    std::vector<double> changes = startsOf(samples.features);
+    std::ranges::transform(samples.targets, changes, changes.begin(), std::minus());
+    std::vector<int> groups(History::kTargetHalfLives.size());
+    while (groups.size() < width) groups.insert(groups.end(), 2, groups.back() + 1);
+    change_.fit({{differences, width}, changes, groups}, monitor);
+}
+
+std::vector<double> Anchored::predict(const FeatureRows& rows) const {
+    if (rows.size() == 0) return {};
+    const std::vector<double> differences = differencesOf(rows);
+    std::vector<double> sums = change_.predict({differences, differences.size() / rows.size()});
+    std::ranges::transform(sums, startsOf(rows), sums.begin(), std::plus());
+    return sums;
+}
+
+std::vector<double> Anchored::startsOf(const FeatureRows& rows) const {
+    std::vector<double> starts = last_.predict(rows);
+    for (std::size_t row = 0; places_.ph && row < rows.size(); ++row) {
+        const auto bicarbonate = [&](History::Place place) {
+            return bicarbonateOf(std::min(valueOf(rows.row(row), *places_.ph, place), lowestPh_),
+                                 kUsualPco2Bar);
+        };
+        const double lost = bicarbonate(History::AtAnchor) - bicarbonate(History::Today);
+        if (!std::isnan(lost)) starts[row] += unitsPerMmol_ * lost;
+    }
+    return starts;
+}
+
+std::vector<double> Anchored::differencesOf(const FeatureRows& rows) const {
+    std::vector<double> differences;
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+        const std::span row = rows.row(at);
+        for (const double mean : row.subspan(1, History::kTargetHalfLives.size()))
+            differences.push_back(mean - row.front());
+        const auto add = [&](const auto& signal) {
+            for (const History::Place place : {History::Today, History::RecentMean})
+                differences.push_back(signal(place) - signal(History::MeanAtAnchor));
+        };
+        for (std::size_t input = 0; input + 1 < rows.width / History::kBlock; ++input)
+            add([&](History::Place place) { return valueOf(row, input, place); });
+        if (!places_.ph || !places_.pco2) continue;
+        add([&, ph = *places_.ph, pco2 = *places_.pco2](History::Place place) {
+            return bicarbonateOf(valueOf(row, ph, place), valueOf(row, pco2, place));
+        });
+    }
+    return differences;
+}
+
+}  // namespace digestwin

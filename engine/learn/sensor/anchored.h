@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+
+#include "learn/ridge.h"
+#include "learn/sensor/charge_balance.h"
+
+namespace digestwin {
+
+/// A row of what is known about a day, for the sensors that start from the laboratory. It is a
+/// block of four values for the target, and one for each input. Any value may be missing.
+struct History {
+    static constexpr std::size_t kBlock = 4;
+
+    /// The target's block has the anchor, which is the last value that may be used, and then its
+    /// fading means as they stood on that day.
+    static constexpr std::array kTargetHalfLives{2.0, 7.0, 45.0};
+
+    /// An input's block.
+    enum Place : std::uint8_t { Today, RecentMean, AtAnchor, MeanAtAnchor };
+    static constexpr double kRecentHalfLife = 3;
+    static constexpr double kAnchorHalfLife = 7;
+};
+
+/// Persistence: the anchor of a History, or without one, the median of the training targets.
+class LastValue final : public Regressor {
+public:
+    static constexpr const char* kKind = "last-value";
+
+    LastValue() = default;
+    explicit LastValue(const SavedModel& saved);
+
+    void fit(const Samples& samples, const Monitor& monitor) override;
+    [[nodiscard]] std::vector<double> predict(const FeatureRows& rows) const override;
+    [[nodiscard]] SavedModel save() const override { return {kKind, {median_}}; }
+
+private:
+    double median_ = 0;
+};
+
+/// The anchor of a History, and a robust linear model of the change since. That model sees only
+/// differences, each held within its training range, so the sensor follows the laboratory to any
+/// level. Where the pH falls below all that it learnt from, chemistry takes over: the bicarbonate
+/// that the fall implies to be lost counts as acid.
+class Anchored final : public Regressor {
+public:
+    static constexpr const char* kKind = "anchored";
+
+    /// `unitsPerMmol` turns mmol/L into the target's unit, and is zero if the target is no VFA.
+    Anchored(const ChemistryPlaces& places, double unitsPerMmol)
+        : places_(places), unitsPerMmol_(unitsPerMmol) {}
+    explicit Anchored(const SavedModel& saved);
+
+    void fit(const Samples& samples, const Monitor& monitor) override;
+    [[nodiscard]] std::vector<double> predict(const FeatureRows& rows) const override;
+    [[nodiscard]] SavedModel save() const override;
+
+private:
+    /// The anchors, with the acid of a fall in pH.
+    [[nodiscard]] std::vector<double> startsOf(const FeatureRows& rows) const;
+    [[nodiscard]] std::vector<double> differencesOf(const FeatureRows& rows) const;
+
+    ChemistryPlaces places_;
+    double unitsPerMmol_ = 0;
+    double lowestPh_ = 0;
+    LastValue last_;
+    Ridge change_{Ridge::Terms::Linear};
+};
+
+}  // namespace digestwin
