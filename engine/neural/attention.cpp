@@ -15,9 +15,6 @@
 
 #include "learn/tabpfn/network.h"
 
-// It must follow highway.h.
-#include <hwy/contrib/math/math-inl.h>
-
 // Each lane works for one query, so nothing is summed across lanes, and keys and values are read as
 // they lie. The keys come in batches whose scores stay in the nearest cache, and the softmax is
 // rescaled from batch to batch (Milakov and Gimelshein 2018).
@@ -31,8 +28,40 @@ using Lanes = hn::Vec<Tag>;
 
 constexpr Tag kTag;
 constexpr auto kLanes = static_cast<std::ptrdiff_t>(hn::MaxLanes(kTag));
-constexpr int kRows = TabPfnNetwork::kHeadBlock;
 constexpr std::ptrdiff_t kBatch = 96;
+
+/// Taylor's, of two to a power.
+constexpr auto kSeries = [] {
+    std::array<float, 7> terms{1};
+    for (std::size_t i = 1; i < terms.size(); ++i)
+        terms[i] = terms[i - 1] * std::numbers::ln2_v<float> / static_cast<float>(i);
+    return terms;
+}();
+
+/// Of a power that is not positive, to about 2e-7. The floor keeps slow, subnormal numbers out.
+/// hn::Exp2 takes three times as long, as it serves any power.
+HWY_INLINE Lanes twoTo(Lanes power) {
+    // Adding this rounds to a whole number, and leaves that in the lowest bits.
+    const Lanes rounder = hn::Set(kTag, 0x1.8p23F);
+    power = hn::Max(hn::Set(kTag, -64), power);
+    const Lanes rounded = power + rounder;
+    const Lanes rest = power - (rounded - rounder);
+    Lanes series = hn::Set(kTag, kSeries.back());
+    HWY_UNROLL(6)
+    for (std::size_t term = kSeries.size() - 1; term > 0; --term)
+        series = hn::MulAdd(series, rest, hn::Set(kTag, kSeries[term - 1]));
+    constexpr hn::RebindToUnsigned<Tag> kBits;
+    return hn::BitCast(kTag,
+                       hn::BitCast(kBits, series) + hn::ShiftLeft<23>(hn::BitCast(kBits, rounded)));
+}
+
+struct Factors {
+    const float* values;
+    std::ptrdiff_t rows;
+    std::ptrdiff_t columns;
+    std::ptrdiff_t rowStride;
+    std::ptrdiff_t columnStride;
+};
 
 /// A tile of Wide vectors of queries.
 template <int Wide>
@@ -40,7 +69,7 @@ struct Tile {
     static constexpr std::ptrdiff_t kQueries = Wide * kLanes;
 
     /// A number for each query.
-    struct alignas(64) Line {
+    struct alignas(kLanes * sizeof(float)) Line {
         std::array<float, kQueries> values;
 
         [[nodiscard]] HWY_INLINE Lanes at(int part) const {
@@ -51,44 +80,54 @@ struct Tile {
         }
     };
 
-    /// out[row] = the sum over k of factors[row * rowStride + k * stride] * lines[k], with or
-    /// without what it held. All its sums stay in registers.
-    template <int Rows, bool Adding>
-    static HWY_INLINE void multiply(const float* factors, std::ptrdiff_t rowStride,
-                                    std::ptrdiff_t stride, const Line* lines, std::ptrdiff_t count,
-                                    Line* out) {
+    /// The product of `factors` and `lines`, added to `out` or in place of it. The sums of so many
+    /// rows at a time stay in registers.
+    template <bool Adding, int Rows = 6>
+    static void multiply(Factors factors, const Line* lines, Line* out) {
+        for (; factors.rows >= Rows; factors.rows -= Rows, out += Rows) {
+            multiplyRows<Adding, Rows>(factors, lines, out);
+            factors.values += Rows * factors.rowStride;
+        }
+        if constexpr (Rows > 1) multiply<Adding, (Rows + 1) / 3>(factors, lines, out);
+    }
+
+    template <bool Adding, int Rows>
+    static HWY_INLINE void multiplyRows(const Factors& factors, const Line* lines, Line* out) {
         std::array<Lanes, std::size_t{Rows} * Wide> sums;
         HWY_UNROLL(12)
         for (int i = 0; i < Rows * Wide; ++i)
             sums[i] = Adding ? out[i / Wide].at(i % Wide) : hn::Zero(kTag);
-        for (std::ptrdiff_t k = 0; k < count; ++k) {
+        for (std::ptrdiff_t k = 0; k < factors.columns; ++k) {
+            std::array<Lanes, Wide> line;
+            HWY_UNROLL(2)
+            for (int part = 0; part < Wide; ++part) line[part] = lines[k].at(part);
             HWY_UNROLL(12)
             for (int i = 0; i < Rows * Wide; ++i) {
-                sums[i] = hn::MulAdd(hn::Set(kTag, factors[i / Wide * rowStride + k * stride]),
-                                     lines[k].at(i % Wide), sums[i]);
+                const float factor =
+                    factors.values[i / Wide * factors.rowStride + k * factors.columnStride];
+                sums[i] = hn::MulAdd(hn::Set(kTag, factor), line[i % Wide], sums[i]);
             }
         }
         HWY_UNROLL(12)
         for (int i = 0; i < Rows * Wide; ++i) out[i / Wide].set(i % Wide, sums[i]);
     }
 
-    /// Of a power that is not positive. The floor keeps slow, subnormal numbers out.
-    static HWY_INLINE Lanes twoTo(Lanes power) {
-        return hn::Exp2(kTag, hn::Max(power, hn::Set(kTag, -64)));
-    }
-
     /// Turns a batch's scores into weights, and brings the earlier sums to their scale.
     void weigh(std::ptrdiff_t count, std::ptrdiff_t size) {
+        const Line before = highest;
+        Line peak = highest;
+        for (std::ptrdiff_t key = 0; key < count; ++key) {
+            HWY_UNROLL(2)
+            for (int part = 0; part < Wide; ++part)
+                peak.set(part, hn::Max(peak.at(part), scores[key].at(part)));
+        }
+        highest = peak;
         for (int part = 0; part < Wide; ++part) {
-            Lanes peak = highest.at(part);
-            for (std::ptrdiff_t key = 0; key < count; ++key)
-                peak = hn::Max(peak, scores[key].at(part));
-            const Lanes shrink = twoTo(highest.at(part) - peak);
-            highest.set(part, peak);
+            const Lanes shrink = twoTo(before.at(part) - peak.at(part));
             for (std::ptrdiff_t i = 0; i < size; ++i) sums[i].set(part, sums[i].at(part) * shrink);
             Lanes sum = total.at(part) * shrink;
             for (std::ptrdiff_t key = 0; key < count; ++key) {
-                const Lanes weight = twoTo(scores[key].at(part) - peak);
+                const Lanes weight = twoTo(scores[key].at(part) - peak.at(part));
                 scores[key].set(part, weight);
                 sum += weight;
             }
@@ -109,20 +148,11 @@ struct Tile {
 
         for (std::ptrdiff_t first = 0; first < keys.count; first += kBatch) {
             const std::ptrdiff_t count = std::min(kBatch, keys.count - first);
-            const float* batch = keys.values + first * keys.stride;
-            std::ptrdiff_t key = 0;
-            for (; key + kRows <= count; key += kRows) {
-                multiply<kRows, false>(batch + key * keys.stride, keys.stride, 1, queries.data(),
-                                       size, &scores[key]);
-            }
-            for (; key < count; ++key)
-                multiply<1, false>(batch + key * keys.stride, 0, 1, queries.data(), size,
-                                   &scores[key]);
+            multiply<false>({keys.values + first * keys.stride, count, size, keys.stride, 1},
+                            queries.data(), scores.data());
             weigh(count, size);
-            for (std::ptrdiff_t i = 0; i < size; i += kRows) {
-                multiply<kRows, true>(values.values + first * values.stride + i, 1, values.stride,
-                                      scores.data(), count, &sums[i]);
-            }
+            multiply<true>({values.values + first * values.stride, size, count, 1, values.stride},
+                           scores.data(), sums.data());
         }
 
         for (std::ptrdiff_t query = 0; query < own.count; ++query) {
@@ -151,7 +181,7 @@ HeadRows attendFirst(const HeadRows& queries, const HeadRows& keys, const HeadRo
 
 void attendAll(HeadRows queries, const HeadRows& keys, const HeadRows& values,
                std::ptrdiff_t size) {
-    while (queries.count > kLanes) queries = attendFirst<3>(queries, keys, values, size);
+    while (queries.count > kLanes) queries = attendFirst<2>(queries, keys, values, size);
     if (queries.count > 0) attendFirst<1>(queries, keys, values, size);
 }
 

@@ -12,7 +12,7 @@ struct HeadRows {
 };
 
 /// Replaces each query by the mean of the values, weighted by the softmax of its scaled products
-/// with the keys. Each has `size` numbers, a multiple of TabPfnNetwork::kHeadBlock.
+/// with the keys. Each has `size` numbers, at most TabPfnNetwork::kMostHeadSize.
 void attend(const HeadRows& queries, const HeadRows& keys, const HeadRows& values,
             std::ptrdiff_t size);
 

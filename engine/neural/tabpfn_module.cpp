@@ -27,9 +27,12 @@ at::Tensor through(const TabPfnNetwork::Dense& dense, at::Tensor state) {
     return state;
 }
 
-/// Uses up `change`.
-at::Tensor addAndNormalise(const at::Tensor& state, const at::Tensor& change) {
-    return at::layer_norm(change.add_(state), state.size(-1));
+/// Adds the product of `inputs` and `weights` to the state, which it uses up, and normalises that.
+at::Tensor addAndNormalise(const at::Tensor& state, const at::Tensor& inputs,
+                           const at::Tensor& weights) {
+    const std::int64_t width = state.size(-1);
+    state.view({-1, width}).addmm_(inputs.view({-1, weights.size(0)}), weights);
+    return at::layer_norm(state, width);
 }
 
 /// Some of the heads' queries (0), keys (1) or values (2), as tokens by rows by heads by their
@@ -67,19 +70,18 @@ std::int64_t headsOf(const Attention& attention) {
 }
 
 at::Tensor mixHeads(const Attention& attention, const at::Tensor& state, const at::Tensor& heads) {
-    return addAndNormalise(state,
-                           at::matmul(heads.flatten(2), tensorOf(attention.out).flatten(0, 1)));
+    return addAndNormalise(state, heads, tensorOf(attention.out).flatten(0, 1));
 }
 
-/// Returns the tokens from `firstToken` on.
+/// Uses up the state, and returns its tokens from `firstToken` on.
 at::Tensor acrossRows(const Attention& attention, const at::Tensor& state,
                       std::int64_t firstToken) {
-    const std::int64_t heads = headsOf(attention);
-    const at::Tensor wanted = state.slice(0, firstToken);
-    const at::Tensor queries = project(attention, wanted, 0, heads);
-    attendInPlace(queries.transpose(0, 1), {project(attention, state, 1, heads).transpose(0, 1),
-                                            project(attention, state, 2, heads).transpose(0, 1)});
-    return mixHeads(attention, wanted, queries);
+    const at::Tensor in = tensorOf(attention.in);
+    const at::Tensor all =
+        at::linear(state, in.flatten(0, 2)).unflatten(-1, in.sizes().slice(0, 3));
+    const std::vector<at::Tensor> parts = all.transpose(0, 1).unbind(2);
+    attendInPlace(parts[0].slice(1, firstToken), {parts[1], parts[2]});
+    return mixHeads(attention, state.slice(0, firstToken), all.slice(0, firstToken).select(2, 0));
 }
 
 /// The rest of a layer.
@@ -87,7 +89,8 @@ at::Tensor downColumns(const TabPfnNetwork::Layer& layer, at::Tensor state, cons
     const at::Tensor queries = project(layer.downColumn, state, 0, headsOf(layer.downColumn));
     attendInPlace(queries, memory);
     state = mixHeads(layer.downColumn, state, queries);
-    return addAndNormalise(state, through(layer.dense, state));
+    at::Tensor units = at::linear(state, tensorOf(layer.dense.front().weights));
+    return addAndNormalise(state, at::gelu_(units), tensorOf(layer.dense.back().weights).t());
 }
 
 /// The keys and values of the blocks, with each head's lying together.
@@ -116,7 +119,7 @@ public:
             const std::function<void(double)>& onProgress)
         : network_(network),
           columns_(through(network.column, columnCodes(rows.tokens)).unsqueeze(1)) {
-        std::vector<at::Tensor> blocks = blocksOf(rows, targets);
+        std::vector<at::Tensor> blocks = blocksOf(rows, targets, [&] { onProgress(0); });
         const auto steps = static_cast<double>(3 * blocks.size() * network.layers.size());
         double done = 0;
         const std::function<void()> afterBlock = [&] { onProgress(++done / steps); };
@@ -156,7 +159,7 @@ public:
     }
 
 private:
-    /// v2 was trained with draws from LibTorch's own generator, so they are a part of its weights.
+    /// Only LibTorch's generator, here a private one, gives the draws of the makers' package.
     [[nodiscard]] at::Tensor columnCodes(std::int64_t tokens) const {
         if (!network_.columnTable.shape.empty())
             return tensorOf(network_.columnTable).narrow(0, 0, tokens);
@@ -183,7 +186,8 @@ private:
     }
 
     [[nodiscard]] std::vector<at::Tensor> blocksOf(const TokenRows& rows,
-                                                   const std::vector<float>& targets) const {
+                                                   const std::vector<float>& targets,
+                                                   const std::function<void()>& afterBlock) const {
         constexpr std::int64_t kRows = TabPfnModule::kBlockRows;
         std::vector<at::Tensor> blocks;
         if (!network_.thinkingRows.shape.empty())
@@ -191,6 +195,7 @@ private:
         for (std::int64_t first = 0; first < std::ssize(targets); first += kRows) {
             blocks.push_back(embed(featuresOf(rows).slice(1, first, first + kRows),
                                    viewOf(targets, {-1}).slice(0, first, first + kRows), 0));
+            afterBlock();
         }
         return blocks;
     }

@@ -18,7 +18,6 @@ struct FloatArray {
 /// The weights of either version. Their shapes agree with each other.
 struct TabPfnNetwork {
     static constexpr int kMostHeadSize = 128;
-    static constexpr int kHeadBlock = 4;  ///< The size of a head is a multiple of this.
 
     struct Linear {
         FloatArray weights;  ///< Outputs by inputs.

@@ -67,7 +67,7 @@ public:
             take(name + "._w_qkv", {3, {1, width}, {1, TabPfnNetwork::kMostHeadSize}, width});
         const std::int64_t heads = in.shape[1];
         const std::int64_t size = in.shape[2];
-        if (heads * size != width || size % TabPfnNetwork::kHeadBlock != 0) misshapen(name);
+        if (heads * size != width) misshapen(name);
         return {std::move(in), take(name + "._w_out", {heads, size, width})};
     }
 
