@@ -143,6 +143,12 @@ struct DatasetsArguments {
     std::string copy;
 };
 
+struct TabPfnArguments {
+    std::string action = "status";
+    std::string subject;  ///< A version or a file.
+    bool termsAccepted = false;
+};
+
 struct RunsArguments {
     std::string project;
     std::vector<int> compare;

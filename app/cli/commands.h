@@ -25,6 +25,7 @@ int runFeedstocks(const CommonArguments& common, const FeedstocksArguments& argu
 
 int runInspect(const CommonArguments& common, const InspectArguments& arguments);
 int runDatasets(const CommonArguments& common, const DatasetsArguments& arguments);
+int runTabPfn(const CommonArguments& common, const TabPfnArguments& arguments);
 int runRuns(const CommonArguments& common, const RunsArguments& arguments);
 
 }  // namespace digestwin::cli

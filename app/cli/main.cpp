@@ -267,6 +267,14 @@ void addOptions(CLI::App& app, CommonArguments& /*common*/, DatasetsArguments& a
         ->needs(name);
 }
 
+void addOptions(CLI::App& app, CommonArguments& /*common*/, TabPfnArguments& arguments) {
+    app.add_option("action", arguments.action, "By default, status")
+        ->check(CLI::IsMember({"status", "get", "add"}));
+    app.add_option("what", arguments.subject,
+                   "To get: v2. To add: a checkpoint, the column table, or the makers' wheel");
+    app.add_flag("--accept-terms", arguments.termsAccepted, "Accept v2.5's non-commercial terms");
+}
+
 void addOptions(CLI::App& app, CommonArguments& /*common*/, RunsArguments& arguments) {
     app.add_option("project", arguments.project, "The project file")->required();
     addRepeated(app, "--compare", arguments.compare,
@@ -301,6 +309,7 @@ int run(int argc, char** argv) {
     add("bmp", "Fit the curves of a batch test", runBmp);
     add("feedstocks", "List a feedstock library", runFeedstocks);
     add("datasets", "List the public datasets and the examples, or get one", runDatasets);
+    add("tabpfn", "Say which weights of TabPFN are here, or get them", runTabPfn);
     add("runs", "List or compare the runs of a project", runRuns);
     add("rerun", "Repeat a run from its manifest", runRerun);
     commands[app.add_subcommand("parameters", "List the keys of --set")] = [] {

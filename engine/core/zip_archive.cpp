@@ -19,10 +19,17 @@ std::optional<ZipArchive> ZipArchive::open(std::string_view bytes) {
     for (zip_int64_t index = 0; index < zip_get_num_entries(opened, 0); ++index) {
         zip_stat_t entry;
         if (zip_stat_index(opened, index, 0, &entry) != 0) return {};
-        archive.names_.emplace_back(entry.name);
         archive.unpacked_ += std::min<std::uint64_t>(entry.size, UINT64_MAX - archive.unpacked_);
     }
     return archive;
+}
+
+std::optional<std::string> ZipArchive::nameEnding(std::string_view ending) const {
+    for (zip_int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
+        const char* name = zip_get_name(archive_.get(), index, 0);
+        if (name != nullptr && std::string_view(name).ends_with(ending)) return name;
+    }
+    return {};
 }
 
 std::optional<std::string> ZipArchive::read(const std::string& name) const {

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 struct zip;
 
@@ -20,7 +19,8 @@ public:
     /// The bytes must outlive it.
     static std::optional<ZipArchive> open(std::string_view bytes);
 
-    [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+    /// Of the first entry that has this ending.
+    [[nodiscard]] std::optional<std::string> nameEnding(std::string_view ending) const;
 
     /// Check this before reading: a small archive may unpack to any size.
     [[nodiscard]] bool unpacksWithin(std::uint64_t bytes) const { return unpacked_ <= bytes; }
@@ -32,7 +32,6 @@ private:
     ZipArchive() = default;
 
     std::shared_ptr<zip> archive_;
-    std::vector<std::string> names_;
     std::uint64_t unpacked_ = 0;
 };
 

@@ -66,6 +66,21 @@ private Q_SLOTS:
         }
     }
 
+    void tabPfnWeightsAreListedAndAdded() {
+        const Scratch scratch;
+        qputenv("XDG_CACHE_HOME", scratch.path("cache").c_str());
+        VERIFY_CONTAINS(cli({"tabpfn"}).out, "TabPFN v2 has no weights here");
+        const Ended added = cli({"tabpfn", "add", fixture("tabpfn/v2.ckpt"), "--json"});
+        QVERIFY(added["versions"][0]["usable"].toBool());
+        QCOMPARE(added["notice"].toString(), "Built with PriorLabs-TabPFN");
+        VERIFY_CONTAINS(cli({"tabpfn", "get", "v2.5"}).error, "Only v2 can be downloaded");
+        QCOMPARE(cli({"tabpfn", "add", fixture("tabpfn/v2.json")}).code, 2);
+        QCOMPARE(cli({"tabpfn", "add", fixture("tabpfn/v2.5.ckpt")}).code, 2);
+        VERIFY_CONTAINS(cli({"tabpfn", "add", fixture("tabpfn/v2.5.ckpt"), "--accept-terms"}).out,
+                        "still lacks its column table");
+        qunsetenv("XDG_CACHE_HOME");
+    }
+
     void aStoredForecastPredictsAndShowsItsGates() {
         const Scratch scratch;
         const std::string project = scratch.path("p.dtw");

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import time
+import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -136,11 +137,13 @@ def fitted(checkpoint: Path, case: dict[str, np.ndarray], mode: str) -> TabPFNRe
 
 def answers(checkpoint: Path, case: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     model = fitted(checkpoint, case, "fit_preprocessors")
-    full = model.predict(case["queries"], output_type="full", quantiles=LEVELS)
+    full = model.predict(case["queries"], output_type="full")
+    # In single precision, its running sum of the bars moves the outermost levels by 1e-4.
+    bars, logits = full["criterion"].double(), full["logits"].double()
     return {
         "means": full["mean"].astype(float),
-        "quantiles": np.stack(full["quantiles"], axis=1).astype(float),
-        "log_probabilities": full["logits"].double().log_softmax(-1).numpy(),
+        "quantiles": np.stack([bars.icdf(logits, level) for level in LEVELS], axis=1),
+        "log_probabilities": logits.log_softmax(-1).numpy(),
     }
 
 
@@ -156,6 +159,7 @@ def seconds(checkpoint: Path, case: dict[str, np.ndarray], mode: str) -> tuple[f
 def compare(run: Callable[..., tuple], scratch: Path, seed: int) -> Iterator[tuple[str, ...]]:
     """The rows of the table. `run` runs one of our programs."""
     os.environ["TABPFN_MODEL_CACHE_SIZE"] = "2"
+    warnings.filterwarnings("ignore", "Running on CPU")
     torch.set_num_threads(1)
     yield (
         *("TabPFN: context, predicted rows, inputs", "The makers' package", "Digestwin"),

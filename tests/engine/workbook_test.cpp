@@ -1,33 +1,16 @@
-#include <map>
-
-#include <zip.h>
-
 #include "core/error.h"
 #include "core/files.h"
 #include "core/random.h"
 #include "core/text.h"
-#include "support/support.h"
+#include "zipped.h"
 
 namespace digestwin::testing {
 namespace {
 
-using Parts = std::map<std::string, std::string>;
-
-std::string zipped(const Parts& parts) {
-    const Scratch scratch;
-    zip_t* archive = zip_open(scratch.path("a.zip").c_str(), ZIP_CREATE, nullptr);
-    for (const auto& [name, bytes] : parts) {
-        zip_file_add(archive, name.c_str(),
-                     zip_source_buffer(archive, bytes.data(), bytes.size(), 0), 0);
-    }
-    zip_close(archive);
-    return readFile(scratch.path("a.zip"));
-}
-
 /// The parts are numbered against the order of the sheets. Styles: 1 a date, 2 a clock, 3 percent.
-Parts workbookOf(const std::vector<std::pair<std::string, std::string>>& sheets,
-                 const std::string& properties = {}) {
-    Parts parts{
+ZipParts workbookOf(const std::vector<std::pair<std::string, std::string>>& sheets,
+                    const std::string& properties = {}) {
+    ZipParts parts{
         {"xl/styles.xml",
          R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-F400]h:mm"/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>)"
          R"(<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="9"/></cellXfs></styleSheet>)"},
@@ -75,7 +58,7 @@ private Q_SLOTS:
         QCOMPARE(rowsOf(log.table), "2024-03-12,1.204,62.5 | 2024-03-14,,");
         QCOMPARE(log.table.columns.at(0).name, "Biogas (m3/d)");
         VERIFY_CONTAINS(toQString(joined(log.notes)), "'#DIV/0!' on line 6");
-        const Parts mac =
+        const ZipParts mac =
             workbookOf({{"Log", sheetOf(45363 - 1462, 5)}}, R"(<workbookPr date1904="1"/>)");
         QCOMPARE(rowsOf(logOf(zipped(mac)).table), "2024-03-12,5 | 2024-03-13,4");
     }

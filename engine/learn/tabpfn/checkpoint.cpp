@@ -38,10 +38,8 @@ ZipArchive archiveOf(std::string_view bytes) {
 
 /// It has the name that the file had when it was written.
 std::string folderOf(const ZipArchive& archive) {
-    const auto found = std::ranges::find_if(
-        archive.names(), [](const std::string& name) { return name.ends_with(kPickle); });
-    requireIntact(found != archive.names().end());
-    return found->substr(0, found->size() - kPickle.size());
+    const std::string name = intact(archive.nameEnding(kPickle));
+    return name.substr(0, name.size() - kPickle.size());
 }
 
 const Pickled& itemOf(const Pickled& value, std::size_t index, Pickled::Kind kind) {

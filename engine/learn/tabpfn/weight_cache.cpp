@@ -11,9 +11,10 @@
 namespace digestwin {
 namespace {
 
-constexpr const char* kHowToGetTable =
-    "Add the wheel (.whl) of the makers' Python package from https://pypi.org/project/tabpfn, or "
-    "the file tabpfn_col_embedding.pt out of it.";
+std::string howToGetTable() {
+    return fmt::format("Add the wheel (.whl) of the makers' package from {}, or its file {}.",
+                       kTabPfnPackage, TabPfnCache::kTableName);
+}
 
 /// Names the file in any InputError of `use`.
 template <class Use>
@@ -36,12 +37,11 @@ void requireTable(std::string_view bytes, const std::string& expected) {
 /// What the file offers as the column table: an entry of a wheel, or itself if it is a lone tensor.
 std::optional<std::string> tableIn(const std::string& bytes) {
     const std::optional<ZipArchive> wheel = ZipArchive::open(bytes);
-    if (wheel && wheel->unpacksWithin(Checkpoint::kMostBytes)) {
-        for (const std::string& name : wheel->names()) {
-            if (name.ends_with(TabPfnCache::kTableName)) return wheel->read(name);
-            if (name.ends_with(".dist-info/RECORD") && name == wheel->names().back())
-                throw InputError("This wheel has no column table. Take one of version 6 or later.");
-        }
+    if (wheel && wheel->nameEnding(".dist-info/WHEEL")) {
+        const std::optional<std::string> name = wheel->nameEnding(TabPfnCache::kTableName);
+        if (!name || !wheel->unpacksWithin(Checkpoint::kMostBytes))
+            throw InputError("This wheel has no column table. {}", howToGetTable());
+        return wheel->read(*name);
     }
     if (Checkpoint(bytes).root().kind == Pickled::Kind::Call) return bytes;
     return {};
@@ -71,7 +71,7 @@ std::shared_ptr<const TabPfnWeights> TabPfnCache::load(TabPfnVersion version) co
     if (version == TabPfnVersion::V2) return weights;
 
     if (!QFileInfo::exists(toQString(tablePath())))
-        throw InputError("TabPFN v2.5 still lacks its column table. {}", kHowToGetTable);
+        throw InputError("TabPFN v2.5 still lacks its column table. {}", howToGetTable());
     const auto readTable = [&] {
         const auto file = readWeightsFile(tablePath());
         requireTable(*file->bytes(), tableSha256);
@@ -81,7 +81,7 @@ std::shared_ptr<const TabPfnWeights> TabPfnCache::load(TabPfnVersion version) co
             throw InputError("It does not fit the checkpoint.");
         return table;
     };
-    weights->network.columnTable = withFile(tablePath(), readTable, kHowToGetTable);
+    weights->network.columnTable = withFile(tablePath(), readTable, howToGetTable());
     return weights;
 }
 

@@ -7,6 +7,7 @@
 namespace digestwin {
 
 inline constexpr std::string_view kModelHub = "https://huggingface.co";
+inline constexpr std::string_view kTabPfnPackage = "https://pypi.org/project/tabpfn";
 
 /// The weights that the user has: at most one checkpoint of each version, and v2.5's column table.
 struct TabPfnCache {
