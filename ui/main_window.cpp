@@ -17,6 +17,7 @@
 #include "ui/data/data_page.h"
 #include "ui/plan/plan_page.h"
 #include "ui/runs/runs_page.h"
+#include "ui/sensor/sensor_page.h"
 #include "ui/theme.h"
 #include "ui/train/train_page.h"
 #include "ui/twin/twin_page.h"
@@ -26,7 +27,14 @@
 namespace digestwin {
 namespace {
 
-enum Place : std::uint8_t { TwinPlace, DataPlace, TrainPlace, RunsPlace, FeedPlanPlace };
+enum Place : std::uint8_t {
+    TwinPlace,
+    DataPlace,
+    TrainPlace,
+    RunsPlace,
+    FeedPlanPlace,
+    SensorPlace
+};
 
 QString droppedFile(const QMimeData& dropped) {
     return dropped.urls().value(0).toLocalFile();
@@ -54,6 +62,7 @@ MainWindow::MainWindow()
     addToRail(tr("Train"), "train", [this] { showTrain(); });
     addToRail(tr("Runs"), "runs", [this] { showRuns(); });
     addToRail(tr("Feed plan"), "plan", [this] { showFeedPlan(); });
+    addToRail(tr("Soft sensor"), "sensor", [this] { showSensor(); });
     addFileMenu();
     addOtherMenus();
     showTwin();
@@ -104,6 +113,8 @@ RunsPage& MainWindow::showRuns() {
     if (runs_ == nullptr) {
         runs_ = new RunsPage(document_);
         connect(runs_, &RunsPage::twinWanted, this, [this] { showTwin(); });
+        connect(runs_, &RunsPage::findingsOpened, this,
+                [this](const SharedFindings& findings) { showSensor().presentStored(findings); });
         connect(runs_, &RunsPage::trainingOpened, this,
                 [this](const auto& result) { showTrain().presentStored(result); });
     }
@@ -119,6 +130,16 @@ void MainWindow::showFeedPlan() {
         feedPlan_ = makeFeedPage(plan);
     }
     present(feedPlan_, FeedPlanPlace);
+}
+
+SensorPage& MainWindow::showSensor() {
+    if (sensor_ == nullptr) {
+        sensor_ = new SensorPage(document_);
+        connect(sensor_, &SensorPage::logWanted, this,
+                [this] { askForLog([this] { showSensor(); }); });
+    }
+    present(sensor_, SensorPlace);
+    return *sensor_;
 }
 
 void MainWindow::askForLog(const std::function<void()>& back) {

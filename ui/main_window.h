@@ -11,6 +11,7 @@ namespace digestwin {
 
 class DataPage;
 class RunsPage;
+class SensorPage;
 class TrainPage;
 class TwinPage;
 
@@ -41,6 +42,7 @@ private:
     TrainPage& showTrain();
     RunsPage& showRuns();
     void showFeedPlan();
+    SensorPage& showSensor();
 
     /// Opens a log on the Data page, and calls `back` once it has been imported.
     void askForLog(const std::function<void()>& back);
@@ -64,6 +66,7 @@ private:
     TrainPage* train_ = nullptr;
     RunsPage* runs_ = nullptr;
     QWidget* feedPlan_ = nullptr;
+    SensorPage* sensor_ = nullptr;
 };
 
 }  // namespace digestwin

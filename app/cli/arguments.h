@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "studies/forecast/options.h"
+#include "studies/sensor/options.h"
 
 namespace digestwin::cli {
 
@@ -95,6 +96,21 @@ struct PredictArguments {
     std::string log;
     std::string plan;
     ReadOptions read;
+};
+
+struct SoftSensorArguments {
+    LogArguments log;
+    SensorOptions options;
+    std::optional<std::string> labAge;
+    Outputs outputs;
+};
+
+struct EstimateArguments {
+    StoredRunArguments stored;
+    std::string log;
+    ReadOptions read;
+    ReadoutOptions options;
+    std::vector<std::string> readings;  ///< COLUMN=VALUE
 };
 
 struct PlanArguments {

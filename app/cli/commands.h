@@ -18,6 +18,9 @@ int runRerun(const CommonArguments& common, const RerunArguments& arguments);
 int runPredict(const CommonArguments& common, const PredictArguments& arguments);
 int runGates(const CommonArguments& common, const GatesArguments& arguments);
 
+int runSoftSensor(const CommonArguments& common, const SoftSensorArguments& arguments);
+int runEstimate(const CommonArguments& common, const EstimateArguments& arguments);
+
 int runPlan(const CommonArguments& common, const PlanArguments& arguments);
 
 int runBmp(const CommonArguments& common, const BmpArguments& arguments);

@@ -14,6 +14,7 @@
 #include "process/scenario_file.h"
 #include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
+#include "studies/sensor/models.h"
 
 namespace digestwin::cli {
 namespace {
@@ -200,8 +201,8 @@ void addOptions(CLI::App& app, CommonArguments& common, RerunArguments& argument
 }
 
 void addStoredRun(CLI::App& app, StoredRunArguments& stored) {
-    app.add_option("project", stored.project, "A project with a forecast in it")->required();
-    app.add_option("--run", stored.run, "The number of that run; by default the last forecast");
+    app.add_option("project", stored.project, "A project with such a model in it")->required();
+    app.add_option("--run", stored.run, "The number of that run; by default the last");
     app.add_option("--out", stored.out, "Write the result to this CSV file");
 }
 
@@ -210,6 +211,50 @@ void addOptions(CLI::App& app, CommonArguments& /*common*/, PredictArguments& ar
     app.add_option("--log", arguments.log, "The log with new rows appended, or those rows alone");
     app.add_option("--plan", arguments.plan,
                    "A table of the coming days' feed, with the log's headings");
+    addReading(app, arguments.read);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, SoftSensorArguments& arguments) {
+    SensorOptions& options = arguments.options;
+    app.add_option("file", arguments.log.file, "The plant's log")->required();
+    app.add_option("--target", options.target, "The column to estimate; by default the first VFA");
+    addRepeated(app, "--input", options.inputs,
+                "A column to estimate it from; by default pH, pCO2 and TAN");
+    app.add_option("--alkalinity", options.alkalinity,
+                   "The column for VFA/ALK; by default, by role");
+    addRepeated(app, "--reactor", options.reactors,
+                "Use this reactor; by default all that have the target");
+    app.add_flag("--pool-reactors", options.poolReactors,
+                 "Also use the other reactors' own columns, by their roles");
+    app.add_option("--lab-age", arguments.labAge,
+                   "The least age in days of a laboratory value that it may use; 7 by default");
+    app.add_option("--test-from", options.testFrom,
+                   "The first test day; by default the last fifth is tested");
+    app.add_option("--model", options.model,
+                   "One of " + joined(sensorModelNames()) + "; by default the best on validation");
+    addChoice(app, "--protocol", options.protocol,
+              {{"time", Protocol::Time},
+               {"reactors", Protocol::Reactors},
+               {"shuffled", Protocol::Shuffled}},
+              "What is held out for the predictions; by default later time");
+    app.add_flag("--full-study", options.fullStudy, "Also tune the forest, XGBoost and three MLPs");
+    app.add_option("--predictions", arguments.outputs.predictions,
+                   "Write each test day to this CSV file");
+    addRepeated(app, "--table", arguments.outputs.tables,
+                "NAME=FILE writes a table as CSV, such as estimates or shap");
+    addStudy(app, common);
+    addLog(app, arguments.log);
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, EstimateArguments& arguments) {
+    addStoredRun(app, arguments.stored);
+    app.add_option("--log", arguments.log, "The log with new rows appended, or those rows alone");
+    addRepeated(app, "--reading", arguments.readings, "COLUMN=VALUE of an input or the alkalinity");
+    app.add_option("--day", arguments.options.day, "The day of the readings; by default the next");
+    app.add_option("--reactor", arguments.options.reactor,
+                   "Their reactor, if the sensor has several");
+    app.add_option("--lab", arguments.options.labValue, "A laboratory value that the log lacks");
+    app.add_option("--lab-day", arguments.options.labDay, "The day of its sample");
     addReading(app, arguments.read);
 }
 
@@ -305,6 +350,8 @@ int run(int argc, char** argv) {
     add("forecast", "Forecast the gas of a plant's log", runForecast);
     add("predict", "Forecast the days after a log ends, by a stored model", runPredict);
     add("gates", "Show the gates of a stored LSTM over a window", runGates);
+    add("soft-sensor", "Learn to estimate VFA between laboratory samples", runSoftSensor);
+    add("estimate", "Estimate VFA from new readings, by a stored soft sensor", runEstimate);
     add("plan", "Find the feed that meets a demand, by a stored Gompertz model", runPlan);
     add("bmp", "Fit the curves of a batch test", runBmp);
     add("feedstocks", "List a feedstock library", runFeedstocks);

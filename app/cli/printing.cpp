@@ -15,6 +15,7 @@
 #include "studies/codigestion/plan_problem.h"
 #include "studies/forecast/options.h"
 #include "studies/recipe.h"
+#include "studies/sensor/options.h"
 #include "studies/twin/energy.h"
 #include "studies/twin/synthetic_log.h"
 
@@ -209,6 +210,7 @@ std::string parameterReference() {
     add("A synthetic log: `--log`", syntheticLogParameters());
     text += "\n## Surrogate\n\n" + markdownTable(byRecipe);
     add("Forecast", forecastParameters());
+    add("Soft sensor", sensorParameters());
     add("A feed plan's problem file", planParameters());
     return text;
 }

@@ -119,6 +119,7 @@ std::string formatNumber(double value, int significantDigits) {
 }
 
 std::string typesetUnit(const std::string& unit) {
+    if (unit == "mgL") return "mg/L";
     return toQString(unit).replace("m3", "m³").replace("ft3", "ft³").toStdString();
 }
 

@@ -1,5 +1,6 @@
 #include "learn/regressor.h"
 
+#include <array>
 #include <numeric>
 
 #include "learn/shapley.h"
@@ -11,7 +12,7 @@ Attributions Regressor::explain(const FeatureRows& rows) const {
     std::iota(playerOf.begin(), playerOf.end(), std::size_t{0});
     Attributions all;
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        all.append(shapleyOfRow(rows.row(row), playerOf, 0,
+        all.append(shapleyOfRow(rows.row(row), playerOf, std::array{0.0},
                                 [this](const FeatureRows& masked) { return predict(masked); }));
     }
     return all;

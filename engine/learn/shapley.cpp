@@ -55,17 +55,19 @@ Attributions sampledValues(std::size_t players, const Game& game) {
 }  // namespace
 
 Attributions shapleyOfRow(std::span<const double> row, std::span<const std::size_t> playerOf,
-                          double absent,
+                          std::span<const double> absent,
                           const std::function<std::vector<double>(const FeatureRows&)>& predict) {
-    return shapleyValues(
-        std::ranges::max(playerOf) + 1, [&](std::span<const Coalition> coalitions) {
-            std::vector<double> rows;
-            for (const Coalition& present : coalitions) {
-                for (std::size_t i = 0; i < row.size(); ++i)
-                    rows.push_back(present[playerOf[i % playerOf.size()]] ? row[i] : absent);
-            }
-            return predict({rows, row.size()});
-        });
+    return shapleyValues(std::ranges::max(playerOf) + 1,
+                         [&](std::span<const Coalition> coalitions) {
+                             std::vector<double> rows;
+                             for (const Coalition& present : coalitions) {
+                                 for (std::size_t i = 0; i < row.size(); ++i)
+                                     rows.push_back(present[playerOf[i % playerOf.size()]]
+                                                        ? row[i]
+                                                        : absent[i % absent.size()]);
+                             }
+                             return predict({rows, row.size()});
+                         });
 }
 
 Attributions shapleyValues(std::size_t players, const Game& game) {

@@ -18,10 +18,10 @@ using Game = std::function<std::vector<double>(std::span<const Coalition>)>;
 /// way they add up, with the base, to the worth of all players.
 Attributions shapleyValues(std::size_t players, const Game& game);
 
-/// Of one prediction. `playerOf` repeats along the row, and the values of an absent player are
-/// `absent`.
+/// Of one prediction. `playerOf` repeats along the row, and so does `absent`, which has the values
+/// of an absent player.
 Attributions shapleyOfRow(std::span<const double> row, std::span<const std::size_t> playerOf,
-                          double absent,
+                          std::span<const double> absent,
                           const std::function<std::vector<double>(const FeatureRows&)>& predict);
 
 }  // namespace digestwin

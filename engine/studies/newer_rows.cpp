@@ -45,6 +45,13 @@ Import beginLike(const InputFile& log, const std::string& path, Mapping given) {
     }
 }
 
+std::shared_ptr<const PlantLog> readNewerLog(const InputFile& log, const std::string& path,
+                                             const ReadOptions& read) {
+    Mapping given = log.mapping;
+    given.read = read;
+    return std::make_shared<const PlantLog>(finishImport(beginLike(log, path, given)));
+}
+
 void mergeRows(Table& table, const Table& newer, std::vector<std::string>& notes) {
     requireSameCalendar(newer, table, "newer log");
     constexpr int kLongGapDays = 31;

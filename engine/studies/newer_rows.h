@@ -14,6 +14,10 @@ void requireSameUnit(const Column& given, const Column& own, std::string_view wh
 /// Reads a file by that mapping. If it does not show its order of day and month, the log's counts.
 Import beginLike(const InputFile& log, const std::string& path, Mapping given);
 
+/// Reads a newer log as `log` was read, but for what `read` says.
+std::shared_ptr<const PlantLog> readNewerLog(const InputFile& log, const std::string& path,
+                                             const ReadOptions& read);
+
 /// Writes the newer values into the columns of the same names, from the table's first day on.
 /// Throws InputError if they have other units or another kind of day.
 void mergeRows(Table& table, const Table& newer, std::vector<std::string>& notes);

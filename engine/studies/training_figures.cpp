@@ -6,11 +6,40 @@
 
 namespace digestwin {
 
+namespace {
+
+constexpr const char* kResidual = "Observed \u2212 predicted";
+
+std::vector<double> residualsOf(std::vector<double> observed,
+                                const std::vector<double>& predicted) {
+    std::ranges::transform(observed, predicted, observed.begin(), std::minus());
+    return observed;
+}
+
+}  // namespace
+
+Figure parityFigure(const std::vector<double>& observed, const std::vector<double>& predicted,
+                    const Axis& target) {
+    return {.id = "parity",
+            .title = "Parity",
+            .x = {target.label + ", observed", target.unit},
+            .y = {"Predicted", target.unit},
+            .series = {{"Predicted", observed, predicted, Mark::Points}},
+            .guides = {{Guide::Kind::Diagonal}}};
+}
+
+Figure histogramFigure(const std::vector<double>& observed, const std::vector<double>& predicted,
+                       const std::string& unit) {
+    return {.id = "histogram",
+            .title = "Histogram of residuals",
+            .x = {kResidual, unit},
+            .y = {.label = "Test days", .fromZero = true},
+            .series = {histogramOf(residualsOf(observed, predicted))},
+            .guides = {{Guide::Kind::Vertical, 0}}};
+}
+
 std::vector<Figure> figuresOf(const TrainingResult& result) {
     const Axis time = Axis::time(result.calendar);
-    const Axis residual{"Observed \u2212 predicted", result.unit};
-    std::vector<double> residuals(result.observed.size());
-    std::ranges::transform(result.observed, result.predicted, residuals.begin(), std::minus());
 
     std::vector<Figure> figures{
         {.id = "prediction",
@@ -19,27 +48,17 @@ std::vector<Figure> figuresOf(const TrainingResult& result) {
          .y = {result.targetLabel, result.unit},
          .series = {lineOverDays("Observed", result.testDays, result.observed, 0),
                     lineOverDays("Predicted", result.testDays, result.predicted, 1)}},
-        {.id = "parity",
-         .title = "Parity",
-         .x = {result.targetLabel + ", observed", result.unit},
-         .y = {"Predicted", result.unit},
-         .series = {{"Predicted", result.observed, result.predicted, Mark::Points}},
-         .guides = {{Guide::Kind::Diagonal}}},
+        parityFigure(result.observed, result.predicted, {result.targetLabel, result.unit}),
         {.id = "residuals",
          .title = "Residuals over time",
          .x = time,
-         .y = residual,
+         .y = {kResidual, result.unit},
          .series = {{"Residual",
                      {result.testDays.begin(), result.testDays.end()},
-                     residuals,
+                     residualsOf(result.observed, result.predicted),
                      Mark::Points}},
          .guides = {{Guide::Kind::Horizontal, 0}}},
-        {.id = "histogram",
-         .title = "Histogram of residuals",
-         .x = residual,
-         .y = {.label = "Test days", .fromZero = true},
-         .series = {histogramOf(residuals)},
-         .guides = {{Guide::Kind::Vertical, 0}}},
+        histogramFigure(result.observed, result.predicted, result.unit),
     };
     if (result.details.size() >= 2) {
         std::vector<Series>& series = figures.front().series;

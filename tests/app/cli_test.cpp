@@ -8,6 +8,7 @@
 
 #include "core/files.h"
 #include "studies/project/project.h"
+#include "support/acid_plant.h"
 #include "support/support.h"
 
 namespace digestwin::testing {
@@ -79,6 +80,29 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli({"tabpfn", "add", fixture("tabpfn/v2.5.ckpt"), "--accept-terms"}).out,
                         "still lacks its column table");
         qunsetenv("XDG_CACHE_HOME");
+    }
+
+    void aStoredSoftSensorEstimates() {
+        const Scratch scratch;
+        const std::string log = scratch.write("log.csv", AcidPlant{.days = 70}.csv());
+        const std::string project = scratch.path("p.dtw");
+        const std::string out = scratch.path("out.csv");
+        const Ended run = cli({"soft-sensor", log, "--target", "VFA (mg/L)", "--input", "pH",
+                               "--lab-age", "3", "--test-from", "2021-03-01", "--predictions", out,
+                               "--project", project, "--json"});
+        QCOMPARE(run["model"].toString(), "anchored");
+        VERIFY_CONTAINS(toQString(readFile(out)), "time,observed,predicted,lower,upper");
+        QCOMPARE(readInputFile(out).table.days.size(), 11U);
+        const Ended typed = cli({"estimate", project, "--reading", "pH=6.8", "--day", "2021-03-20",
+                                 "--lab", "2500", "--lab-day", "2021-03-16", "--json"});
+        QCOMPARE(typed["estimates"][0]["anchor_time"].toString(), "2021-03-16");
+        QCOMPARE(typed["warnings"][0]["state"].toString(), "Critical");
+        VERIFY_CONTAINS(cli({"estimate", project, "--reading", "ph2=7"}).error, "no input");
+
+        const Ended bad = cli({"soft-sensor", log, "--table", "shapes=" + scratch.path("t.csv"),
+                               "--predictions", scratch.path("no.csv")});
+        QCOMPARE(bad.code, 2);
+        QVERIFY(!QFile::exists(toQString(scratch.path("no.csv"))));
     }
 
     void aStoredForecastPredictsAndShowsItsGates() {

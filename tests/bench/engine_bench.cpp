@@ -3,8 +3,11 @@
 //   reader LOG.csv
 //   lstm LOG.csv WINDOW SEED EPOCHS OUT     and writes its sequences, then their targets, as floats
 //   gompertz LOG.csv DAYS_BETWEEN           the rolling calibration
+//   grid NAME ROWS                          of the soft sensor, on rows of four doubles
 #include <algorithm>
 #include <chrono>
+#include <cstring>
+#include <ctime>
 #include <iostream>
 
 #include <QCoreApplication>
@@ -15,6 +18,7 @@
 #include "learn/forecast/gompertz_forecaster.h"
 #include "learn/forecast/recurrent_forecaster.h"
 #include "learn/metrics.h"
+#include "learn/sensor/tuning.h"
 #include "studies/codigestion/planner.h"
 #include "studies/forecast/problem.h"
 #include "studies/manifest.h"
@@ -98,6 +102,25 @@ void measureGompertz(const std::string& path, int everyDays) {
     std::cout << toText({{"seconds", seconds}, {"mae", meanOf(misses)}});
 }
 
+void measureGrid(const std::string& name, const std::string& path) {
+    const std::string bytes = readFile(path);
+    SampleSet set{.width = 3};
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(double))
+        std::memcpy(&(at / sizeof(double) % 4 == 3 ? set.targets : set.values).emplace_back(),
+                    &bytes[at], sizeof(double));
+    const Samples all = set;
+    const Samples test = all.slice(all.size() * 3 / 4, all.size());
+    const auto gridOf = name == "forest"    ? forestGrid
+                        : name == "xgboost" ? boostingGrid
+                                            : realMlpGrid;
+    Tuned tuned(gridOf({kDefaultSeed, "benchmark"}));
+    neuralModule();
+    const std::clock_t start = std::clock();
+    tuned.fit(all.slice(0, all.size() - test.size()), {});
+    std::cout << toText({{"seconds", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC},
+                         {"rmse", score(test.targets, tuned.predict(test.features)).rmse}});
+}
+
 void measureReader(const std::string& path) {
     std::cout << toText(
         {{"read_s", medianSeconds([&] { readRawTable(*Source::ofFile(path)); }, 1)}});
@@ -112,6 +135,7 @@ int main(int argc, char** argv) {
     const std::vector<std::string> words(argv + 1, argv + argc);
     const auto whole = [&](std::size_t index) { return std::stoi(words.at(index)); };
     if (words.at(0) == "solver") measureSolver(words.at(1), words.at(2), words.at(3));
+    if (words[0] == "grid") measureGrid(words.at(1), words.at(2));
     if (words[0] == "reader") measureReader(words.at(1));
     if (words[0] == "lstm") measureLstm(words.at(1), whole(2), whole(3), whole(4), words.at(5));
     if (words[0] == "gompertz") measureGompertz(words.at(1), whole(2));

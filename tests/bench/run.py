@@ -19,6 +19,7 @@ import lstm_peer
 import numpy as np
 import pandas as pd
 import plants
+import sensor_peer
 import surrogate_peer
 import three_tank_peer
 
@@ -223,6 +224,26 @@ class Bench:
             ),
         )
 
+    def sensor(self) -> None:
+        log, file = self.scratch / "reactors.csv", self.scratch / "rows"
+        scenario = Path(__file__).parents[2] / "datasets/examples/reactors.toml"
+        settings = ("--log", "reactors=8", "--log", "stagger=30")
+        self.cli("synthesize", "--scenario", scenario, *settings, "--log", "lab_days=2", "--out", log)
+        rows = sensor_peer.rows_of(pd.read_csv(log))
+        rows.tofile(file)
+        lines, sums = [], np.zeros(2)
+        for name in sensor_peer.GRIDS:
+            ours = self.run("bench-engine", "grid", name, file)[0]
+            seconds, rmse = sensor_peer.search(name, rows)
+            sums += (ours["seconds"], seconds)
+            times = (f"{ours['seconds']:.1f} s", f"{seconds:.1f} s", f"{seconds / ours['seconds']:.1f}x")
+            lines.append((name, *times, f"{ours['rmse']:.3f}", f"{rmse:.3f}"))
+        table(
+            (f"Grid, {len(rows) * 3 // 4} rows", "Digestwin", "Peer", "Ratio", "RMSE", "Peer's"),
+            *lines,
+            ("All", f"{sums[0]:.1f} s", f"{sums[1]:.1f} s", f"{sums[1] / sums[0]:.1f}x", "", ""),
+        )
+
     def plants(self) -> None:
         rows = []
         for label, *more in (
@@ -385,6 +406,7 @@ def main() -> None:
         "lstm",
         "gompertz",
         "plants",
+        "sensor",
         "surrogate",
     )
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

@@ -103,6 +103,11 @@ QString Driver::textOf(const QString& label) const {
     return widget.isVisible() ? widget.text() : QString();
 }
 
+void Driver::waitForText(const QString& label, const QString& part) const {
+    if (!QTest::qWaitFor([&] { return textOf(label).contains(part); }, 120'000))
+        throw std::runtime_error((label + " says: " + textOf(label)).toStdString());
+}
+
 void Driver::clickRow(QAbstractItemView& view, int row) {
     const QModelIndex index = view.model()->index(row, 0);
     view.scrollTo(index);

@@ -50,6 +50,7 @@ public:
 
     void answerFileDialog(const std::string& path) const;
     [[nodiscard]] QString textOf(const QString& label) const;
+    void waitForText(const QString& label, const QString& part) const;
 
     static void clickRow(QAbstractItemView& view, int row);
 

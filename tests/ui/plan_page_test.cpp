@@ -10,11 +10,6 @@
 namespace digestwin::testing {
 namespace {
 
-void waitForText(const Driver& driver, const QString& label, const QString& part) {
-    if (!QTest::qWaitFor([&] { return driver.textOf(label).contains(part); }, 40'000))
-        throw std::runtime_error((label + " says: " + driver.textOf(label)).toStdString());
-}
-
 void importPlant(const Driver& driver, const Scratch& scratch) {
     driver.openLog(scratch.write("plant.csv", GompertzPlant(3, 150, 0.005).csv()));
     driver.click("Import");
@@ -32,14 +27,14 @@ private Q_SLOTS:
         importPlant(driver, scratch);
         driver.press(Qt::Key_5);
         driver.click("Start planning");
-        waitForText(driver, "Plan verdict", "The expected gas");
+        driver.waitForText("Plan verdict", "The expected gas");
         auto& days = driver.find<QTableView>("Planned days");
         QCOMPARE(days.model()->rowCount(), 14);
 
         const auto expected = [&] { return days.model()->index(6, 2).data().toDouble(); };
         const double before = expected();
         driver.setCell(days, 4, 4, "200,5");
-        waitForText(driver, "Plan notes", "breaks the most daily amount of 'Feed 1 (t/d)'");
+        driver.waitForText("Plan notes", "breaks the most daily amount of 'Feed 1 (t/d)'");
         QVERIFY(expected() > 1.2 * before);
         driver.click("Export the plan…");
         driver.answerFileDialog(scratch.path("plan.csv"));
@@ -47,15 +42,15 @@ private Q_SLOTS:
                  200.5);
 
         driver.setCell(days, 8, 1, "much");
-        waitForText(driver, "Plan error", "The demand");
+        driver.waitForText("Plan error", "The demand");
         driver.click("Open a demand…");
         driver.answerFileDialog(
             scratch.write("demand.csv", "Day,Demand\n1,9e4\n2,9e4\n3,9e4\n4,9e4\n"));
-        waitForText(driver, "Plan verdict", "short on 4 of 4 days");
+        driver.waitForText("Plan verdict", "short on 4 of 4 days");
         VERIFY_CONTAINS(driver.textOf("Plan verdict"), "What binds: the most daily amount");
         driver.openTab("Plan tables", "Limits");
         driver.setCell(driver.find<QTableView>("Feed limits"), 0, 4, "15");
-        waitForText(driver, "Plan verdict", "the stock of 'Feed 1 (t/d)'");
+        driver.waitForText("Plan verdict", "the stock of 'Feed 1 (t/d)'");
         QVERIFY(driver.textOf("Plan error").isEmpty());
     }
 

@@ -119,7 +119,7 @@ ExplainedForecast FoldForecaster::explain(const LogView& view) const {
     ExplainedForecast result = gompertz_ ? gompertz_->explain(view) : ExplainedForecast();
     if (!ensemble_.empty()) {
         const Attributions shapley =
-            shapleyOfRow(row, playerOf, kMissing,
+            shapleyOfRow(row, playerOf, std::array{kMissing},
                          [&](const FeatureRows& rows) { return ensemble_.predict(rows); });
         result.base += shapley.bases.front();
         for (std::size_t i = 0; i < players.size(); ++i) players[i].shap = shapley.values[i];

@@ -184,15 +184,16 @@ ExplainedForecast RecurrentForecaster::explain(const LogView& view) const {
     }
 
     const std::vector<double> row(whole.values.begin(), whole.values.end());
-    const Attributions shapley = shapleyOfRow(row, playerOf, 0, [&](const FeatureRows& rows) {
-        Sequences masked = encoder_.shapeFor(view);
-        masked.values = toSingle(rows.values);
-        const std::vector<float> answers = neuralModule().run(network_, masked);
-        std::vector<double> worth;
-        for (std::size_t i = 1; i <= rows.size(); ++i)
-            worth.push_back(scale_ * answers[i * masked.outputs - 1]);
-        return worth;
-    });
+    const Attributions shapley =
+        shapleyOfRow(row, playerOf, std::array{0.0}, [&](const FeatureRows& rows) {
+            Sequences masked = encoder_.shapeFor(view);
+            masked.values = toSingle(rows.values);
+            const std::vector<float> answers = neuralModule().run(network_, masked);
+            std::vector<double> worth;
+            for (std::size_t i = 1; i <= rows.size(); ++i)
+                worth.push_back(scale_ * answers[i * masked.outputs - 1]);
+            return worth;
+        });
 
     ExplainedForecast result = baseline_->explain(view);
     result.base += shapley.bases.front();

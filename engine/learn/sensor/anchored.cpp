@@ -34,26 +34,41 @@ std::vector<double> LastValue::predict(const FeatureRows& rows) const {
 }
 
 Anchored::Anchored(const SavedModel& saved) : places_(ChemistryPlaces::of(saved)) {
-    saved.require(saved.numbers.size() == 5 && saved.parts.size() == 2);
+    saved.require(saved.numbers.size() == 7 && saved.parts.size() == 2);
     unitsPerMmol_ = saved.numbers[3];
-    lowestPh_ = saved.numbers[4];
+    usualPco2_ = saved.numbers[4];
+    leastBicarbonate_ = saved.numbers[5];
+    acidShare_ = saved.numbers[6];
     last_ = LastValue(saved.parts[0]);
     change_ = Ridge(saved.parts[1]);
 }
 
 SavedModel Anchored::save() const {
     SavedModel saved{kKind, places_.numbers(), {}, {last_.save(), change_.save()}};
-    saved.numbers.insert(saved.numbers.end(), {unitsPerMmol_, lowestPh_});
+    saved.numbers.insert(saved.numbers.end(),
+                         {unitsPerMmol_, usualPco2_, leastBicarbonate_, acidShare_});
     return saved;
 }
 
 void Anchored::fit(const Samples& samples, const Monitor& monitor) {
-    constexpr double kProbeDrift = 0.1;
     last_.fit(samples, monitor);
-    if (places_.ph) {
-        lowestPh_ = quantileOf(samples.features.column((*places_.ph + 1) * History::kBlock), 0.02) -
-                    kProbeDrift;
+    if (places_.pco2)
+        usualPco2_ =
+            quantileOf(samples.features.column((*places_.pco2 + 1) * History::kBlock), 0.5);
+    std::vector<double> bicarbonates;
+    double together = 0;
+    double alone = 0;
+    for (std::size_t at = 0; at < samples.size(); ++at) {
+        const std::span row = samples.features.row(at);
+        const double lost = bicarbonateAt(row, History::AtAnchor) -
+                            bicarbonates.emplace_back(bicarbonateAt(row, History::Today));
+        const double product = lost * (samples.targets[at] - row.front());
+        if (std::isnan(product)) continue;
+        together += product;
+        alone += lost * lost;
     }
+    leastBicarbonate_ = quantileOf(bicarbonates, 0.02);
+    acidShare_ = alone > 0 ? std::clamp(together / alone, 0.0, 1.0) : 0;
     const std::vector<double> differences = differencesOf(samples.features);
     const std::size_t width = differences.size() / samples.size();
     std::vector<double> changes = startsOf(samples.features);
@@ -71,15 +86,21 @@ std::vector<double> Anchored::predict(const FeatureRows& rows) const {
     return sums;
 }
 
+double Anchored::bicarbonateAt(std::span<const double> row, History::Place place) const {
+    if (!places_.ph) return kMissing;
+    const double pco2 = places_.pco2 ? valueOf(row, *places_.pco2, place) / usualPco2_ : 1;
+    return unitsPerMmol_ * bicarbonateOf(valueOf(row, *places_.ph, place),
+                                         kUsualPco2Bar * (std::isfinite(pco2) ? pco2 : 1));
+}
+
 std::vector<double> Anchored::startsOf(const FeatureRows& rows) const {
     std::vector<double> starts = last_.predict(rows);
-    for (std::size_t row = 0; places_.ph && row < rows.size(); ++row) {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
         const auto bicarbonate = [&](History::Place place) {
-            return bicarbonateOf(std::min(valueOf(rows.row(row), *places_.ph, place), lowestPh_),
-                                 kUsualPco2Bar);
+            return std::min(bicarbonateAt(rows.row(row), place), leastBicarbonate_);
         };
         const double lost = bicarbonate(History::AtAnchor) - bicarbonate(History::Today);
-        if (!std::isnan(lost)) starts[row] += unitsPerMmol_ * lost;
+        if (!std::isnan(lost)) starts[row] += acidShare_ * lost;
     }
     return starts;
 }
@@ -96,10 +117,7 @@ std::vector<double> Anchored::differencesOf(const FeatureRows& rows) const {
         };
         for (std::size_t input = 0; input + 1 < rows.width / History::kBlock; ++input)
             add([&](History::Place place) { return valueOf(row, input, place); });
-        if (!places_.ph || !places_.pco2) continue;
-        add([&, ph = *places_.ph, pco2 = *places_.pco2](History::Place place) {
-            return bicarbonateOf(valueOf(row, ph, place), valueOf(row, pco2, place));
-        });
+        if (places_.pco2) add([&](History::Place place) { return bicarbonateAt(row, place); });
     }
     return differences;
 }

@@ -40,8 +40,9 @@ private:
 
 /// The anchor of a History, and a robust linear model of the change since. That model sees only
 /// differences, each held within its training range, so the sensor follows the laboratory to any
-/// level. Where the pH falls below all that it learnt from, chemistry takes over: the bicarbonate
-/// that the fall implies to be lost counts as acid.
+/// level. Where the pH falls below what it learnt from, chemistry takes over: of the bicarbonate
+/// that is then lost, the same share counts as acid as did in training. On a plant whose pH
+/// follows its alkalinity, and not its VFA, that share is none.
 class Anchored final : public Regressor {
 public:
     static constexpr const char* kKind = "anchored";
@@ -56,13 +57,18 @@ public:
     [[nodiscard]] SavedModel save() const override;
 
 private:
+    /// In the target's unit, if the usual pCO2 is that of most digesters.
+    [[nodiscard]] double bicarbonateAt(std::span<const double> row, History::Place place) const;
+
     /// The anchors, with the acid of a fall in pH.
     [[nodiscard]] std::vector<double> startsOf(const FeatureRows& rows) const;
     [[nodiscard]] std::vector<double> differencesOf(const FeatureRows& rows) const;
 
     ChemistryPlaces places_;
     double unitsPerMmol_ = 0;
-    double lowestPh_ = 0;
+    double usualPco2_ = 1;
+    double leastBicarbonate_ = 0;
+    double acidShare_ = 0;
     LastValue last_;
     Ridge change_{Ridge::Terms::Linear};
 };

@@ -138,9 +138,7 @@ FittedForecast::FittedForecast(const TrainingResult& result)
 
 std::shared_ptr<const PlantLog> FittedForecast::readNewerLog(const std::string& path,
                                                              const ReadOptions& read) const {
-    Mapping given = mapping();
-    given.read = read;
-    return std::make_shared<const PlantLog>(finishImport(beginLike(options_.log, path, given)));
+    return digestwin::readNewerLog(options_.log, path, read);
 }
 
 Table FittedForecast::readPlan(const std::string& path, const ReadOptions& read) const {

@@ -9,6 +9,7 @@
 #include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
 #include "studies/scenario_io.h"
+#include "studies/sensor/soft_sensor.h"
 
 namespace digestwin {
 namespace {
@@ -85,6 +86,9 @@ StudyRequest requestOf(const QJsonObject& manifest, const RunRecord* stored) {
     if (study == "surrogate") return surrogateOf(manifest["data"], manifest["options"], stored);
     if (study == "forecast")
         return forecastOptionsOf(manifest["options"], logIn(manifest["data"], stored));
+    if (study == SensorOptions::kStudy)
+        return softSensorStudy(
+            sensorOptionsOf(manifest["options"], logIn(manifest["data"], stored)));
     throw InputError("This is no manifest of a study that this Digestwin has: it names {}.",
                      inQuotes(study));
 }

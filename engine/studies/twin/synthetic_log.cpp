@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/csv.h"
 #include "core/error.h"
@@ -32,7 +33,8 @@ constexpr auto kInstruments =
                                {Run::kVfa, "VFA (mg/L)", 1, true},
                                {Run::kAlkalinity, "Alkalinity (mg/L)", 1, true}});
 
-Scenario reactorOf(Scenario scenario, std::size_t reactor, double spread) {
+Scenario reactorOf(Scenario scenario, std::size_t reactor, const ParameterSet& settings) {
+    const double spread = settings["spread"] / 100;
     scenario.parameters.set("samples_per_day", 1);
     if (reactor == 0) return scenario;
     RandomStream random(scenario.seed, fmt::format("reactor {}", reactor));
@@ -42,6 +44,12 @@ Scenario reactorOf(Scenario scenario, std::size_t reactor, double spread) {
         scenario.parameters.set(parameter.key, std::clamp(scenario.parameters[parameter.key] *
                                                               std::exp(spread * random.normal()),
                                                           parameter.minimum, parameter.maximum));
+    }
+    const Schedule planned = std::exchange(scenario.schedule, {});
+    const double delay = std::floor(random.uniform() * (settings["stagger"] + 1));
+    for (Event event : planned.events()) {
+        event.day += delay;
+        scenario.schedule.add(event);
     }
     return scenario;
 }
@@ -79,6 +87,9 @@ const ParameterTable& syntheticLogParameters() {
         {.key = "spread", .symbol = "Spread", .unit = "%", .group = "Plant",
          .standard = 10, .minimum = 0, .maximum = 50,
          .help = "Standard deviation of their kinetic parameters"},
+        {.key = "stagger", .symbol = "Stagger", .unit = "d", .group = "Plant",
+         .standard = 0, .minimum = 0, .maximum = 365,
+         .help = "Most days by which another reactor's events come later", .whole = true},
         {.key = "sampled_tank", .symbol = "Tank", .group = "Plant",
          .standard = 1, .minimum = 1, .maximum = 100, .scale = Scale::Log,
          .help = "The tank that is sampled. The gas is that of all tanks", .whole = true},
@@ -107,7 +118,7 @@ std::string syntheticLogOf(const Scenario& scenario, const ParameterSet& setting
     std::vector<std::vector<Column>> reactors(settings.whole("reactors"));
     parallelFor(reactors.size(), [&](std::size_t reactor) {
         const SimulationResult result =
-            simulate(reactorOf(scenario, reactor, settings["spread"] / 100), {}, monitor);
+            simulate(reactorOf(scenario, reactor, settings), {}, monitor);
         monitor.throwIfCancelled();
         if (result.outcome == Outcome::Stalled) throw InputError("{}", result.notes.back());
         for (const Instrument& instrument : kInstruments) {
