@@ -88,8 +88,8 @@ private Q_SLOTS:
         const std::string project = scratch.path("p.dtw");
         const std::string out = scratch.path("out.csv");
         const Ended run = cli({"soft-sensor", log, "--target", "VFA (mg/L)", "--input", "pH",
-                               "--lab-age", "3", "--test-from", "2021-03-01", "--predictions", out,
-                               "--project", project, "--json"});
+                               "--input", "pCO2 (bar)", "--lab-age", "3", "--test-from",
+                               "2021-03-01", "--predictions", out, "--project", project, "--json"});
         QCOMPARE(run["model"].toString(), "anchored");
         VERIFY_CONTAINS(toQString(readFile(out)), "time,observed,predicted,lower,upper");
         QCOMPARE(readInputFile(out).table.days.size(), 11U);

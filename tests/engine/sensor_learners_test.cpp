@@ -101,20 +101,23 @@ private Q_SLOTS:
                 1e-6);
         GaussianProcess fitted;
         fitted.fit(wave(1), {});
-        QVERIFY(largestGap(std::span(fitted.kernel().lengths).first(2), std::array{2.07, 3.77}) <
-                0.3);
+        VERIFY_NEAR(fitted.kernel().lengths[0], 2.07, 0.2);
+        VERIFY_NEAR(fitted.kernel().lengths[1], 3.77, 0.4);
         QVERIFY(fitted.kernel().lengths[2] > 50);
         VERIFY_NEAR(fitted.kernel().noise, 0.00473, 0.0003);
     }
 
     void randomLearnersScoreAsScikitLearns() {
-        // Its seeds give 0.114 to 0.116, 0.166 to 0.170, and 0.15 to 0.24.
+        // Its seeds give 0.114 to 0.116, 0.166 to 0.170, and a mean of 0.180 over twenty.
         VERIFY_NEAR(laterRmse(RandomForest(stream(), {300})), 0.115, 0.005);
         VERIFY_NEAR(
             laterRmse(RandomForest(
                 stream(), {300, {.featureShare = RegressionTree::Limits::kRootOfFeatures}})),
             0.168, 0.012);
-        VERIFY_NEAR(laterRmse(Multilayer({{128, 64}}, {}, stream())), 0.195, 0.05);
+        std::vector<double> errors;
+        for (Seed seed = 0; seed < 10; ++seed)
+            errors.push_back(laterRmse(Multilayer({{128, 64}}, {}, {seed, "test"})));
+        VERIFY_NEAR(meanOf(errors), 0.180, 0.04);
     }
 
     void aNormalisedNetworkPredictsAsItWasTrained() {

@@ -227,7 +227,7 @@ private Q_SLOTS:
         VERIFY_REFUSED(with([](SensorOptions& o) { o.protocol = Protocol::Reactors; }),
                        "two or more");
         VERIFY_REFUSED(with([](SensorOptions& o) { o.model = "tabpfn-v2.5"; }), "cannot run");
-        VERIFY_REFUSED(std::ignore = study(syntheticLog(60)), "role VFA");
+        VERIFY_REFUSED(std::ignore = study("Day,pH\n1,7\n2,7.1\n"), "role VFA");
 
         std::stop_source stop;
         stop.request_stop();

@@ -78,7 +78,7 @@ struct GaussianProcess::Posterior {
 };
 
 void GaussianProcess::fit(const Samples& samples, const Monitor& monitor) {
-    constexpr int kSteps = 30;
+    constexpr int kSteps = 40;
     const auto width = static_cast<Eigen::Index>(samples.features.width);
     const SampleSet few = samples.select(evenlySpaced(samples.size(), 200));
     // Rprop, which needs only the signs of the gradient, and so no scale.

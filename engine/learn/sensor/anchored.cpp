@@ -34,17 +34,20 @@ std::vector<double> LastValue::predict(const FeatureRows& rows) const {
 }
 
 Anchored::Anchored(const SavedModel& saved) : places_(ChemistryPlaces::of(saved)) {
-    saved.require(saved.numbers.size() == 7 && saved.parts.size() == 2);
+    saved.require(saved.numbers.size() == 7 && saved.parts.size() == 3);
     unitsPerMmol_ = saved.numbers[3];
     usualPco2_ = saved.numbers[4];
     leastBicarbonate_ = saved.numbers[5];
     acidShare_ = saved.numbers[6];
     last_ = LastValue(saved.parts[0]);
-    change_ = Ridge(saved.parts[1]);
+    changes_ = {Ridge(saved.parts[1]), Ridge(saved.parts[2])};
 }
 
 SavedModel Anchored::save() const {
-    SavedModel saved{kKind, places_.numbers(), {}, {last_.save(), change_.save()}};
+    SavedModel saved{kKind,
+                     places_.numbers(),
+                     {},
+                     {last_.save(), changes_[Levels].save(), changes_[Trends].save()}};
     saved.numbers.insert(saved.numbers.end(),
                          {unitsPerMmol_, usualPco2_, leastBicarbonate_, acidShare_});
     return saved;
@@ -69,20 +72,23 @@ void Anchored::fit(const Samples& samples, const Monitor& monitor) {
     }
     leastBicarbonate_ = quantileOf(bicarbonates, 0.02);
     acidShare_ = alone > 0 ? std::clamp(together / alone, 0.0, 1.0) : 0;
-    const std::vector<double> differences = differencesOf(samples.features);
-    const std::size_t width = differences.size() / samples.size();
     std::vector<double> changes = startsOf(samples.features);
     std::ranges::transform(samples.targets, changes, changes.begin(), std::minus());
-    std::vector<int> groups(History::kTargetHalfLives.size());
-    while (groups.size() < width) groups.insert(groups.end(), 2, groups.back() + 1);
-    change_.fit({{differences, width}, changes, groups}, monitor);
+    for (const View view : {Levels, Trends}) {
+        const SampleSet terms = termsOf(samples.features, view);
+        // In one group, for the robust fit with one penalty.
+        changes_.at(view).fit({terms.features(), changes, std::vector<int>(terms.width)}, monitor);
+    }
 }
 
 std::vector<double> Anchored::predict(const FeatureRows& rows) const {
-    if (rows.size() == 0) return {};
-    const std::vector<double> differences = differencesOf(rows);
-    std::vector<double> sums = change_.predict({differences, differences.size() / rows.size()});
-    std::ranges::transform(sums, startsOf(rows), sums.begin(), std::plus());
+    std::vector<double> sums = startsOf(rows);
+    for (const View view : {Levels, Trends}) {
+        if (sums.empty()) break;
+        std::ranges::transform(sums, changes_.at(view).predict(termsOf(rows, view).features()),
+                               sums.begin(),
+                               [](double sum, double change) { return sum + change / 2; });
+    }
     return sums;
 }
 
@@ -105,21 +111,30 @@ std::vector<double> Anchored::startsOf(const FeatureRows& rows) const {
     return starts;
 }
 
-std::vector<double> Anchored::differencesOf(const FeatureRows& rows) const {
-    std::vector<double> differences;
+SampleSet Anchored::termsOf(const FeatureRows& rows, View view) const {
+    using enum History::Place;
+    std::vector<double> terms;
     for (std::size_t at = 0; at < rows.size(); ++at) {
         const std::span row = rows.row(at);
-        for (const double mean : row.subspan(1, History::kTargetHalfLives.size()))
-            differences.push_back(mean - row.front());
+        const std::span means = row.subspan(1, History::kTargetHalfLives.size());
+        if (view == Levels) {
+            terms.push_back(row.front());
+        } else {
+            for (const double mean : means) terms.push_back(mean - row.front());
+            // A spike falls back faster than a dip fills.
+            terms.push_back(std::max(row.front() - means.back(), 0.0));
+        }
         const auto add = [&](const auto& signal) {
-            for (const History::Place place : {History::Today, History::RecentMean})
-                differences.push_back(signal(place) - signal(History::MeanAtAnchor));
+            const double then = signal(view == Levels ? AtAnchor : MeanAtAnchor);
+            terms.insert(terms.end(), {signal(Today) - then,
+                                       view == Levels ? signal(Today) : signal(RecentMean) - then});
         };
         for (std::size_t input = 0; input + 1 < rows.width / History::kBlock; ++input)
             add([&](History::Place place) { return valueOf(row, input, place); });
         if (places_.pco2) add([&](History::Place place) { return bicarbonateAt(row, place); });
     }
-    return differences;
+    const std::size_t width = terms.size() / rows.size();
+    return {std::move(terms), width};
 }
 
 }  // namespace digestwin

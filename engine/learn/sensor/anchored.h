@@ -38,11 +38,13 @@ private:
     double median_ = 0;
 };
 
-/// The anchor of a History, and a robust linear model of the change since. That model sees only
-/// differences, each held within its training range, so the sensor follows the laboratory to any
-/// level. Where the pH falls below what it learnt from, chemistry takes over: of the bicarbonate
-/// that is then lost, the same share counts as acid as did in training. On a plant whose pH
-/// follows its alkalinity, and not its VFA, that share is none.
+/// The anchor of a History, and the mean of two robust linear models of the change since. Each of
+/// their terms is held within its training range, so the sensor follows the laboratory to any
+/// level.
+///
+/// Where the pH falls below what it learnt from, chemistry takes over: of the bicarbonate that is
+/// then lost, the same share counts as acid as did in training. On a plant whose pH follows its
+/// alkalinity, and not its VFA, that share is none.
 class Anchored final : public Regressor {
 public:
     static constexpr const char* kKind = "anchored";
@@ -57,12 +59,17 @@ public:
     [[nodiscard]] SavedModel save() const override;
 
 private:
+    enum View : std::uint8_t {
+        Levels,  ///< The anchor, each input, and its change since the anchor's day.
+        Trends,  ///< Only differences from fading means.
+    };
+
     /// In the target's unit, if the usual pCO2 is that of most digesters.
     [[nodiscard]] double bicarbonateAt(std::span<const double> row, History::Place place) const;
 
     /// The anchors, with the acid of a fall in pH.
     [[nodiscard]] std::vector<double> startsOf(const FeatureRows& rows) const;
-    [[nodiscard]] std::vector<double> differencesOf(const FeatureRows& rows) const;
+    [[nodiscard]] SampleSet termsOf(const FeatureRows& rows, View view) const;
 
     ChemistryPlaces places_;
     double unitsPerMmol_ = 0;
@@ -70,7 +77,7 @@ private:
     double leastBicarbonate_ = 0;
     double acidShare_ = 0;
     LastValue last_;
-    Ridge change_{Ridge::Terms::Linear};
+    std::array<Ridge, 2> changes_{Ridge(Ridge::Terms::Linear), Ridge(Ridge::Terms::Linear)};
 };
 
 }  // namespace digestwin
