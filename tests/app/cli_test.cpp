@@ -68,8 +68,6 @@ private Q_SLOTS:
     }
 
     void tabPfnWeightsAreListedAndAdded() {
-        const Scratch scratch;
-        qputenv("XDG_CACHE_HOME", scratch.path("cache").c_str());
         VERIFY_CONTAINS(cli({"tabpfn"}).out, "TabPFN v2 has no weights here");
         const Ended added = cli({"tabpfn", "add", fixture("tabpfn/v2.ckpt"), "--json"});
         QVERIFY(added["versions"][0]["usable"].toBool());
@@ -79,7 +77,7 @@ private Q_SLOTS:
         QCOMPARE(cli({"tabpfn", "add", fixture("tabpfn/v2.5.ckpt")}).code, 2);
         VERIFY_CONTAINS(cli({"tabpfn", "add", fixture("tabpfn/v2.5.ckpt"), "--accept-terms"}).out,
                         "still lacks its column table");
-        qunsetenv("XDG_CACHE_HOME");
+        QDir(qEnvironmentVariable("XDG_CACHE_HOME")).removeRecursively();
     }
 
     void aStoredSoftSensorEstimates() {

@@ -1,8 +1,10 @@
 #include <algorithm>
-#include <numeric>
+
+#include <QFile>
 
 #include "data/catalogue.h"
 #include "learn/metrics.h"
+#include "learn/tabpfn/weight_cache.h"
 #include "studies/project/project.h"
 #include "studies/project/rerun.h"
 #include "studies/sensor/alarms.h"
@@ -176,6 +178,26 @@ private Q_SLOTS:
         const Sheet later = sensor.estimate({newer}).estimates;
         QCOMPARE(later.rows.size(), 30U);
         QVERIFY(score(later.numbers("observed"), later.numbers("predicted")).r2 > 0.95);
+    }
+
+    void tabPfnJoinsOnceItHasWeights() {
+        const TabPfnCache cache;
+        cache.add(*Source::ofFile(fixture("tabpfn/v2.ckpt")), false);
+        const Findings findings =
+            study(AcidPlant{.days = 60}.csv(), [](SensorOptions& o) { o.model = "tabpfn-v2"; });
+        VERIFY_CONTAINS(toQString(findings.sheet("leaderboard-time").finding),
+                        "Built with PriorLabs-TabPFN");
+        QVERIFY(FittedSensor(findings).estimate({}).estimates.numbers("upper").at(0) > 0);
+        QFile::remove(toQString(cache.pathOf(TabPfnVersion::V2)));
+        VERIFY_REFUSED(std::ignore = FittedSensor(findings), "tabpfn get v2");
+    }
+
+    void aTunedModelNamesItsSettingsAndIsStored() {
+        const Findings findings =
+            study(AcidPlant{.days = 50}.csv(), [](SensorOptions& o) { o.model = "fastai-mlp"; });
+        VERIFY_CONTAINS(toQString(findings.sheet("tuning").texts("setting").at(0)), "ReLU units");
+        const Sheet last = FittedSensor(findings).estimate({}).estimates;
+        VERIFY_NEAR(last.numbers("predicted").at(0), last.numbers("observed").at(0), 400.0);
     }
 
     void alarmsAreCaughtMissedOrFalse() {

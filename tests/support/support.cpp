@@ -33,6 +33,10 @@ int runRegisteredTest(QStringList arguments) {
         return 1;
     }
     arguments.removeAt(1);
+    // Settings, mappings, autosaves and weights go to a folder that ends with the test.
+    const QTemporaryDir home;
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"})
+        qputenv(variable, home.path().toUtf8());
     return QTest::qExec(found->second().get(), arguments);
 }
 

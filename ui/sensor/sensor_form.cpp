@@ -9,6 +9,7 @@
 #include "core/qt_text.h"
 #include "studies/sensor/models.h"
 #include "studies/sensor/protocols.h"
+#include "ui/sensor/tabpfn_dialog.h"
 #include "ui/study/log_choice.h"
 #include "ui/widgets/check_list.h"
 #include "ui/widgets/controls.h"
@@ -57,6 +58,7 @@ SensorForm::SensorForm(const Document& document)
     layout->addLayout(form);
     layout->addStretch();
 
+    connect(weights, &QPushButton::clicked, this, [this] { (new TabPfnDialog(this))->open(); });
     connect(log_, &LogChoice::changed, this, &SensorForm::followLog);
     connect(target_, &QComboBox::currentIndexChanged, this, &SensorForm::followTarget);
     for (const QComboBox* choice : {target_, alkalinity_, model_, protocol_})

@@ -56,7 +56,9 @@ UsePage::UsePage(SharedFindings findings)
         footer->addWidget(widget);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(makeSidebar(fields, footer));
+    QWidget* sidebar = makeSidebar(fields, footer);
+    sidebar->setFixedWidth(270);
+    layout->addWidget(sidebar);
     layout->addWidget(makePage({{{{answer_, 1}}, 0},
                                 {{{doubts_, 1}}, 0},
                                 {{{estimates_, 1}}, 3},
@@ -142,7 +144,7 @@ void UsePage::showReadout() {
     const SensorReadout& readout = state_->readout;
     answer_->setText(toQString(readout.sentence));
     answer_->setStyleSheet(
-        QString("border-left: 6px solid %1;")
+        QString("border: 2px solid %1; border-left-width: 8px; border-radius: 4px;")
             .arg(readout.severity ? Theme::current().of(*readout.severity).name() : "gray"));
     doubts_->showError(toQString(joined(readout.notes, " ")));
     estimates_->present(readout.estimates);

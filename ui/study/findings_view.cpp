@@ -69,7 +69,7 @@ void FindingsView::present(SharedFindings findings) {
     std::vector<std::string> sections;
     for (const Exhibit& exhibit : findings_->exhibits) {
         const std::string& section = exhibit.place.section;
-        if (std::ranges::count(sections, section) > 0) continue;
+        if (section.empty() || std::ranges::count(sections, section) > 0) continue;
         sections.push_back(section);
         tabs_->setPage(toQString(section), [this, section] { return makeSection(section); });
         if (sections.size() > 1) continue;

@@ -131,6 +131,12 @@ Figure comparisonFigure(std::span<const RunRecord> runs) {
                                              column->values,
                                              static_cast<int>(figure.series.size())));
     }
+    if (figure.series.empty() && !runs.empty() && runs.back().hasFindings()) {
+        for (const Exhibit& exhibit : runs.back().findings().exhibits) {
+            const auto* own = std::get_if<Figure>(&exhibit.content);
+            if (own != nullptr && own->categories.empty() && !own->heatMap) return *own;
+        }
+    }
     if (!others.empty()) figure.title += fmt::format(" (run {} has other axes)", joined(others));
     return figure;
 }

@@ -49,7 +49,8 @@ Sheet leaderboardOf(const SensorEvidence& evidence, Protocol protocol) {
                 titleOf(protocol),
                 aboutFolds(evidence, protocol) + " ± is the standard deviation over folds.",
                 {{"model", "Model"}}};
-    if (protocol == evidence.options.protocol) sheet.finding += " " + joined(remarks, " ");
+    if (protocol == evidence.options.protocol && !remarks.empty())
+        sheet.finding += "\n" + joined(remarks, "\n");
     for (const auto& [heading, of] : columns)
         sheet.headings.insert(sheet.headings.end(), {heading, {heading.key + "_sd", "±"}});
     for (std::size_t model = 0; model < models.size(); ++model) {
@@ -170,8 +171,10 @@ void addLeaderboards(Findings& findings, const SensorEvidence& evidence) {
     const Benchmark& benchmark = evidence.benchmark;
     Figure bars{
         .id = "protocols", .title = "Error under each protocol", .y = evidence.targetAxis("RMSE")};
-    Sheet beside{
-        "protocols", "R² side by side", "Shuffled folds flatter a model.", {{"model", "Model"}}};
+    Sheet beside{"protocols",
+                 "R² side by side",
+                 "Shuffled folds can flatter a model.",
+                 {{"model", "Model"}}};
     for (const SensorModel& model : benchmark.lineup.models) {
         bars.categories.push_back(model.name);
         beside.rows.push_back({model.name});

@@ -89,7 +89,7 @@ void decide(Findings& findings, const SensorEvidence& evidence) {
                 {benchmark.lineup.models[model].name, pooled(benchmark.validation[model]).rmse});
     }
     if (!options.model.empty()) validation.finding.clear();
-    findings.add(std::move(validation), {.section = "Leaderboard", .alternative = true});
+    findings.add(std::move(validation), {.section = "Protocols", .alternative = true});
 }
 
 QJsonArray foldsOf(const std::vector<SensorFold>& folds) {
