@@ -86,6 +86,7 @@ Grid forestGrid(const RandomStream& random) {
 }
 
 Grid boostingGrid(const RandomStream& random) {
+    constexpr int kBins = 64;  // XGBoost's own 256 take twice as long.
     std::vector<BoostedTrees::Plan> plans;
     Grid grid;
     for (const int depth : {3, 5, 7}) {
@@ -93,7 +94,7 @@ Grid boostingGrid(const RandomStream& random) {
             for (const auto& [rows, features] :
                  {std::pair(0.8, 0.8), {0.8, 1.0}, {1.0, 0.8}, {1.0, 1.0}}) {
                 for (const int rounds : {200, 400}) {
-                    plans.push_back({rounds, rate, depth, rows, features});
+                    plans.push_back({rounds, rate, depth, rows, features, kBins});
                     grid.settings.push_back(fmt::format(
                         "{} rounds, depth {}, rate {}, {} of the rows, {} of the features", rounds,
                         depth, rate, rows, features));
