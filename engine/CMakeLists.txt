@@ -25,7 +25,8 @@ digestwin_layer(store PUBLIC core PRIVATE HighFive::HighFive)
 
 digestwin_layer(studies
     PUBLIC process audit data learn store Qt6::Core
-    PRIVATE tomlplusplus::tomlplusplus "${GLPK_LIBRARY}")
+    PRIVATE hwy::hwy_contrib tomlplusplus::tomlplusplus "${GLPK_LIBRARY}")
+target_include_directories(studies SYSTEM PRIVATE "${BOOST_ODEINT_INCLUDE_DIR}")
 qt_add_resources(studies feedstocks BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX /
     FILES "${PROJECT_SOURCE_DIR}/resources/feedstocks.toml")
 target_compile_definitions(studies PRIVATE DIGESTWIN_VERSION="${PROJECT_VERSION}")

@@ -13,8 +13,11 @@
 #include <QToolBar>
 
 #include "core/files.h"
+#include "studies/manifest.h"
 #include "studies/scenario_io.h"
+#include "studies/sensor/options.h"
 #include "ui/data/data_page.h"
+#include "ui/explore/explore_page.h"
 #include "ui/plan/plan_page.h"
 #include "ui/runs/runs_page.h"
 #include "ui/sensor/sensor_page.h"
@@ -33,7 +36,8 @@ enum Place : std::uint8_t {
     TrainPlace,
     RunsPlace,
     FeedPlanPlace,
-    SensorPlace
+    SensorPlace,
+    ExplorePlace
 };
 
 QString droppedFile(const QMimeData& dropped) {
@@ -63,6 +67,7 @@ MainWindow::MainWindow()
     addToRail(tr("Runs"), "runs", [this] { showRuns(); });
     addToRail(tr("Feed plan"), "plan", [this] { showFeedPlan(); });
     addToRail(tr("Soft sensor"), "sensor", [this] { showSensor(); });
+    addToRail(tr("Explore"), "explore", [this] { showExplore(); });
     addFileMenu();
     addOtherMenus();
     showTwin();
@@ -113,8 +118,13 @@ RunsPage& MainWindow::showRuns() {
     if (runs_ == nullptr) {
         runs_ = new RunsPage(document_);
         connect(runs_, &RunsPage::twinWanted, this, [this] { showTwin(); });
-        connect(runs_, &RunsPage::findingsOpened, this,
-                [this](const SharedFindings& findings) { showSensor().presentStored(findings); });
+        connect(runs_, &RunsPage::findingsOpened, this, [this](const SharedFindings& findings) {
+            if (textOf(findings->manifest["study"]) == SensorOptions::kStudy) {
+                showSensor().presentStored(findings);
+            } else {
+                showExplore().presentStored(findings);
+            }
+        });
         connect(runs_, &RunsPage::trainingOpened, this,
                 [this](const auto& result) { showTrain().presentStored(result); });
     }
@@ -140,6 +150,15 @@ SensorPage& MainWindow::showSensor() {
     }
     present(sensor_, SensorPlace);
     return *sensor_;
+}
+
+ExplorePage& MainWindow::showExplore() {
+    if (explore_ == nullptr) {
+        explore_ = new ExplorePage(document_);
+        connect(explore_, &ExplorePage::twinWanted, this, [this] { showTwin(); });
+    }
+    present(explore_, ExplorePlace);
+    return *explore_;
 }
 
 void MainWindow::askForLog(const std::function<void()>& back) {

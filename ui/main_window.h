@@ -10,6 +10,7 @@ class QStackedWidget;
 namespace digestwin {
 
 class DataPage;
+class ExplorePage;
 class RunsPage;
 class SensorPage;
 class TrainPage;
@@ -43,6 +44,7 @@ private:
     RunsPage& showRuns();
     void showFeedPlan();
     SensorPage& showSensor();
+    ExplorePage& showExplore();
 
     /// Opens a log on the Data page, and calls `back` once it has been imported.
     void askForLog(const std::function<void()>& back);
@@ -67,6 +69,7 @@ private:
     RunsPage* runs_ = nullptr;
     QWidget* feedPlan_ = nullptr;
     SensorPage* sensor_ = nullptr;
+    ExplorePage* explore_ = nullptr;
 };
 
 }  // namespace digestwin

@@ -9,9 +9,11 @@
 #include "commands.h"
 #include "core/text.h"
 #include "core/threads.h"
+#include "explore_commands.h"
 #include "inputs.h"
 #include "printing.h"
 #include "process/scenario_file.h"
+#include "studies/explore/diagram.h"
 #include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
 #include "studies/sensor/models.h"
@@ -135,6 +137,58 @@ void addOptions(CLI::App& app, CommonArguments& common, SynthesizeArguments& arg
     addRepeated(app, "--log", arguments.settings, "KEY=VALUE of the log, such as reactors=3");
     app.add_option("--out", arguments.simulation.outputs.run, "Write the log to this CSV file")
         ->required();
+}
+
+/// An option that stands for KEY=VALUE of a study's own settings.
+CLI::Option* addSetting(CLI::App& app, const std::string& key, std::vector<std::string>& settings,
+                        const std::string& help) {
+    std::string name = "--" + key;
+    std::ranges::replace(name, '_', '-');
+    return app.add_option_function<std::string>(
+        name, [key, &settings](const std::string& text) { settings.push_back(key + "=" + text); },
+        help);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, EnsembleArguments& arguments) {
+    std::vector<std::string>& settings = arguments.settings;
+    addSimulation(app, arguments.simulation);
+    addRepeated(app, "--vary", arguments.ranges, "KEY=LOW:HIGH, or KEY=LOW:HIGH:log");
+    CLI::Option* sobol =
+        app.add_flag("--sobol", arguments.sobol, "Rank what varies by its indices");
+    CLI::Option* sweep =
+        app.add_flag("--sweep", arguments.sweep, "Run a grid of one or two parameters")
+            ->excludes(sobol);
+    addSetting(app, "members", settings, "The runs, or with --sobol the samples")->excludes(sweep);
+    addSetting(app, "points", settings, "A sweep's values of each parameter")->needs(sweep);
+    addSetting(app, "feeds", settings, "own or same: whether each member draws its own feed")
+        ->excludes(sobol, sweep);
+    addSetting(app, "statistic", settings, "mean, last, highest or lowest of a run's days");
+    addSetting(app, "from_day", settings, "The first day that counts for the statistic");
+    addRepeated(app, "--output", arguments.outputs, "Also record this column of `simulate`");
+    app.add_option("--shard", arguments.shard, "K/N does only the Kth of N parts, from 1");
+    app.add_option("--out", arguments.simulation.outputs.run,
+                   "Write the daily quantiles, indices or runs as CSV, or as .h5 for `merge`");
+    addRepeated(app, "--table", arguments.simulation.outputs.tables, "runs=FILE lists the runs");
+    addStudy(app, common);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, MergeArguments& arguments) {
+    app.add_option("shards", arguments.shards, "The .h5 files of all the shards")->required();
+    app.add_option("--out", arguments.outputs.run, "Write the result as `ensemble` would, as CSV");
+    addRepeated(app, "--table", arguments.outputs.tables, "runs=FILE lists the runs");
+    addStudy(app, common, false);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, DiagramArguments& arguments) {
+    addSimulation(app, arguments.simulation);
+    app.add_option("--retention", arguments.retention, "LOW:HIGH, in days");
+    app.add_option("--strength", arguments.strength, "LOW:HIGH of S1_in, or of ADM1's strength");
+    for (const Parameter& setting : diagramParameters())
+        addSetting(app, setting.key, arguments.settings, setting.help);
+    app.add_option("--out", arguments.simulation.outputs.run, "Write every point to this CSV file");
+    addRepeated(app, "--table", arguments.simulation.outputs.tables,
+                "NAME=FILE writes margins or steady-states as CSV");
+    addStudy(app, common);
 }
 
 void addOptions(CLI::App& app, CommonArguments& common, SurrogateArguments& arguments) {
@@ -345,6 +399,9 @@ int run(int argc, char** argv) {
     };
     add("simulate", "Run the tanks, and save every day", runSimulate);
     add("synthesize", "Write a noisy plant log of a scenario", runSynthesize);
+    add("ensemble", "Run many members: daily quantiles, Sobol indices or a sweep", runEnsemble);
+    add("merge", "Join the shards of an ensemble", runMerge);
+    add("diagram", "Map where the plant works, and find its margins and best flow", runDiagram);
     add("surrogate", "Learn the twin's methane from its feed", runSurrogate);
     add("inspect", "Read a plant's log, and say what it holds", runInspect);
     add("forecast", "Forecast the gas of a plant's log", runForecast);

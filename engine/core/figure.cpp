@@ -1,8 +1,11 @@
 #include "core/figure.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
+
+#include "core/text.h"
 
 namespace digestwin {
 
@@ -66,6 +69,34 @@ Series histogramOf(const std::vector<double>& values) {
         series.y[std::min(bins - 1, static_cast<std::size_t>((value - lowest) / width))] += 1;
     }
     return series;
+}
+
+std::pair<double, double> HeatMap::middleOf(std::size_t cell) const {
+    const int column = static_cast<int>(cell) / rows;
+    const int row = static_cast<int>(cell) % rows;
+    return {firstX + stepX * column, firstY + stepY * row};
+}
+
+// Marching squares.
+Contour contourOf(const HeatMap& map, double level) {
+    Contour contour{formatNumber(level)};
+    const std::vector<double>& values = map.values;
+    for (std::size_t cell = 0; cell + map.rows + 1 < values.size(); ++cell) {
+        const std::array corners{cell, cell + 1, cell + 1 + map.rows, cell + map.rows};
+        if ((cell + 1) % map.rows == 0 ||
+            std::ranges::any_of(corners, [&](std::size_t at) { return std::isnan(values[at]); }))
+            continue;
+        for (std::size_t side = 0; side < corners.size(); ++side) {
+            const std::size_t from = corners[side];
+            const std::size_t to = corners[(side + 1) % corners.size()];
+            if ((values[from] < level) == (values[to] < level)) continue;
+            const double share = (level - values[from]) / (values[to] - values[from]);
+            contour.x.push_back(std::lerp(map.middleOf(from).first, map.middleOf(to).first, share));
+            contour.y.push_back(
+                std::lerp(map.middleOf(from).second, map.middleOf(to).second, share));
+        }
+    }
+    return contour;
 }
 
 }  // namespace digestwin

@@ -78,8 +78,29 @@ struct HeatMap {
     double stepY = 1;
     Shading shading = Shading::Diverging;
     std::vector<std::string> classes;
+    std::vector<int> classColours;  ///< For each, its place in the theme's palette.
 
     [[nodiscard]] int columns() const { return static_cast<int>(values.size()) / rows; }
+
+    /// The x and y of the cell of one of the values.
+    [[nodiscard]] std::pair<double, double> middleOf(std::size_t cell) const;
+};
+
+/// A thin, labelled line over a figure, in pieces that each join two points.
+struct Contour {
+    std::string label;
+    std::vector<double> x;
+    std::vector<double> y;
+};
+
+/// Where the map passes `level`, between cells that are not missing.
+Contour contourOf(const HeatMap& map, double level);
+
+/// A labelled point.
+struct Marker {
+    double x = 0;
+    double y = 0;
+    std::string label;
 };
 
 /// A shaded span of the x axis.
@@ -111,6 +132,8 @@ struct Figure {
     std::vector<Guide> guides;
     std::vector<std::string> categories;  ///< If any, the figure has a bar for each, in this order.
     bool synthetic = false;
+    std::vector<Contour> contours;
+    std::vector<Marker> markers;
 };
 
 }  // namespace digestwin

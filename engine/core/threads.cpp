@@ -1,5 +1,6 @@
 #include "core/threads.h"
 
+#include <algorithm>
 #include <future>
 #include <memory>
 #include <vector>
@@ -34,6 +35,19 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task
     }
     for (const auto& result : results) result.wait();
     for (auto& result : results) result.get();
+}
+
+void parallelRanges(std::size_t count, const std::function<void(std::size_t)>& task) {
+    // Several for each thread, in case some take longer.
+    const std::size_t ranges = std::min<std::size_t>(count, 8 * threadBudget() - 7);
+    const auto run = [&](std::size_t range) {
+        for (std::size_t i = range * count / ranges; i < (range + 1) * count / ranges; ++i) task(i);
+    };
+    if (ranges == 1) {
+        run(0);
+    } else {
+        parallelFor(ranges, run);
+    }
 }
 
 }  // namespace digestwin

@@ -13,4 +13,7 @@ int threadBudget();
 /// libraries to one thread, and starts no tasks of its own. Rethrows the first task's exception.
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task);
 
+/// The same for many brief tasks, which go to the pool in a few runs of neighbours.
+void parallelRanges(std::size_t count, const std::function<void(std::size_t)>& task);
+
 }  // namespace digestwin

@@ -63,6 +63,7 @@ public:
     [[nodiscard]] const GasContents& gasContents() const { return gasContents_; }
 
     [[nodiscard]] Observation<kDetails> observe(const State<double>& x, double tFactor) const;
+    [[nodiscard]] auto solutes(const State<double>& x) const { return observe(x, 1); }
     [[nodiscard]] std::array<double, 2> bestGrowth(const State<double>& x,
                                                    const State<double>& upstream,
                                                    double tFactor) const;

@@ -90,17 +90,18 @@ const Model& Buffered::model() {
 }
 
 Buffered::Buffered(const ParameterSet& parameters)
-    : twoStep_(parameters),
+    : BufferedRates{.twoStep = TwoStep(parameters),
+                    .alpha = parameters["alpha"],
+                    .kLa = parameters["kLa"],
+                    .nitrogenPerMgCod = parameters["n1"] / 1000,
+                    .co2PerAcidogen = parameters["K_co2"],
+                    .co2PerMethane = 1 / parameters["methane_share"] - 1,
+                    .inverseKiAmmonia = parameters["ammonia_inhibition"] / parameters["K_I_nh3"],
+                    .phInhibition = kNoPhInhibition},
       at35_{.carbonicAcid = parameters["K_a_co2"],
-            .carbonDioxide = parameters["K_H_co2"] / 1000 / kBarPerAtm},
-      alpha_(parameters["alpha"]),
-      kLa_(parameters["kLa"]),
-      nitrogenPerMgCod_(parameters["n1"] / 1000),
-      co2PerAcidogen_(parameters["K_co2"]),
-      co2PerMethane_(1 / parameters["methane_share"] - 1),
-      inverseKiAmmonia_(parameters["ammonia_inhibition"] / parameters["K_I_nh3"]),
-      phInhibits_(parameters.whole("ph_inhibition") == 1),
-      phInhibition_(parameters["pH_LL"], parameters["pH_UL"]) {
+            .carbonDioxide = parameters["K_H_co2"] / 1000 / kBarPerAtm} {
+    if (parameters.whole("ph_inhibition") == 1)
+        phInhibition = PhInhibition(parameters["pH_LL"], parameters["pH_UL"]);
     // All COD carries the same carbon, and only the substrate carries nitrogen.
     const double carbonPerCod =
         kCarbonMgPerMmol / 1000 / (kCodGPerMmol * parameters["methane_share"]);
@@ -110,37 +111,33 @@ Buffered::Buffered(const ParameterSet& parameters)
     }
     contents_[Carbon][C] = kCarbonMgPerMmol / 1000;
     contents_[Nitrogen][N] = kNitrogenMgPerMmol / 1000;
-    contents_[Nitrogen][S1] = nitrogenPerMgCod_ * contents_[Nitrogen][N];
+    contents_[Nitrogen][S1] = nitrogenPerMgCod * contents_[Nitrogen][N];
 }
 
 void Buffered::setTemperature(double celsius) {
     const Equilibria now = at35_.at(celsius);
-    balance_ = {{now.carbonicAcid, now.ammonium, kAceticAcid}, now.water};
-    henry_ = 1000 * kBarPerAtm * now.carbonDioxide;
+    balance = {{now.carbonicAcid, now.ammonium, kAceticAcid}, now.water};
+    henry = 1000 * kBarPerAtm * now.carbonDioxide;
 }
 
 Observation<> Buffered::observe(const State<double>& x, double tFactor) const {
     const Species<double> species = speciesOf(x);
     const double methane = react(x, tFactor).gasNlPerDay[Methane] / kNormalLitresPerMmol;
-    return {x[S2],
-            x[Z],
-            -species.logProtons / std::numbers::ln10,
-            x[N],
-            species.ammonia,
-            kBarPerAtm * co2PressureAtm(species.co2, methane)};
+    const auto [vfa, alkalinity, ph, tan, ammonia] = solutes(x, species);
+    return {vfa, alkalinity, ph, tan, ammonia, kBarPerAtm * co2PressureAtm(species.co2, methane)};
 }
 
 std::array<double, 2> Buffered::bestGrowth(const State<double>& x, const State<double>& upstream,
                                            double tFactor) const {
     const Species<double> species = speciesOf(x);
-    const auto [acidogens, methanogens] = twoStep_.bestGrowth(x, upstream, tFactor);
+    const auto [acidogens, methanogens] = twoStep.bestGrowth(x, upstream, tFactor);
     return {acidogens, methanogens * species.phTerm * species.ammoniaTerm};
 }
 
 std::vector<GrowthTerm> Buffered::growthTerms(const State<double>& x,
                                               std::size_t population) const {
     const Species<double> species = speciesOf(x);
-    std::vector<GrowthTerm> terms = twoStep_.growthTerms(x, population);
+    std::vector<GrowthTerm> terms = twoStep.growthTerms(x, population);
     if (population > 0)
         terms.insert(terms.end(),
                      {{"low pH", species.phTerm}, {"free ammonia", species.ammoniaTerm}});

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <type_traits>
 
 #include "core/conventions.h"
 
@@ -36,10 +37,10 @@ inline double largest(double number) {
 
 /// Alkalinity = the sum of the acids' bases + OH- - H+. The first two acids are carbonic acid and
 /// ammonium, and the others are fatty acids.
-template <std::size_t Acids>
+template <std::size_t Acids, class Constant = double>
 struct ChargeBalance {
-    std::array<double, Acids> constants;
-    double water;
+    std::array<Constant, Acids> constants;
+    Constant water;
 
     template <class Number>
     [[nodiscard]] Number base(std::size_t acid, const Number& total, const Number& protons) const {
@@ -86,6 +87,8 @@ private:
     [[nodiscard]] Number rootOf(const std::array<Number, Acids>& totals,
                                 const Number& alkalinity) const {
         using std::max;
+        // About the relative error that is left. Single precision would never reach the smaller.
+        constexpr double kSquaredStride = std::is_same_v<Constant, double> ? 1e-11 : 1e-7;
         Number bicarbonate = alkalinity;
         for (std::size_t i = 2; i < Acids; ++i) bicarbonate = bicarbonate - totals[i];
         bicarbonate = max(bicarbonate, Number(1e-4));
@@ -94,27 +97,32 @@ private:
             const auto [excess, slope] = excessAndSlope(totals, alkalinity, root);
             const Number stride = excess / (slope * root);
             root = root * max(1.0 + stride, Number(0.2));
-            if (!(largest(stride * stride) > 1e-11)) break;
+            if (!(largest(stride * stride) > kSquaredStride)) break;
         }
         return root;
     }
 };
 
 /// BSM2's Hill term, which falls from about 1 at the upper pH to about 0 at the lower.
-class PhInhibition {
-public:
-    PhInhibition(double lower, double upper)
-        : power_(3 / (upper - lower)), offset_(power_ * std::numbers::ln10 * (upper + lower) / 2) {}
+template <class Constant>
+struct HillTerm {
+    Constant power;
+    Constant offset;
 
     template <class Number>
     Number operator()(const Number& logProtons) const {
         using std::exp;
-        return 1.0 / (1.0 + exp(offset_ + power_ * logProtons));
+        return 1.0 / (1.0 + exp(offset + power * logProtons));
     }
-
-private:
-    double power_;
-    double offset_;
 };
+
+struct PhInhibition : HillTerm<double> {
+    PhInhibition(double lower, double upper) : HillTerm{3 / (upper - lower), 0} {
+        offset = power * std::numbers::ln10 * (upper + lower) / 2;
+    }
+};
+
+/// It rounds to 1 at any pH.
+inline constexpr HillTerm<double> kNoPhInhibition{0, -40};
 
 }  // namespace digestwin

@@ -112,6 +112,11 @@ double Climate::unheated(double day, double flowM3PerDay) const {
                      flowM3PerDay / (flowM3PerDay + wallM3PerDay_));
 }
 
+double Climate::settled(double daysAfterColdest, double flowM3PerDay) const {
+    const double day = coldestDay_ + daysAfterColdest;
+    return std::max(0.0, heated_ ? setPoint(day) : unheated(day, flowM3PerDay));
+}
+
 double Climate::later(double celsius, double target, double flowM3PerDay, double days) const {
     constexpr double kReheatPerDay = 0.5;
     const double rate = heated_ ? kReheatPerDay : (flowM3PerDay + wallM3PerDay_) / volumeM3_;

@@ -23,6 +23,9 @@ public:
     /// Where an unheated plant would settle in that day's weather.
     [[nodiscard]] double unheated(double day, double flowM3PerDay) const;
 
+    /// Where the plant would settle so long after the coldest day, with its heater as it is.
+    [[nodiscard]] double settled(double daysAfterColdest, double flowM3PerDay) const;
+
     /// The temperature `days` later. With the heater on, the distance from the set point fades.
     [[nodiscard]] double later(double celsius, double target, double flowM3PerDay,
                                double days) const;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "process/assays.h"
 #include "process/run.h"
 #include "process/solver/span_solver.h"
 
@@ -174,17 +175,15 @@ private:
     template <std::size_t Details>
     void observe(std::size_t tank, const Observation<Details>& seen, double methane,
                  double biogas) {
-        constexpr double kLeastAlkalinityMgPerL = 1e-3;
         std::size_t quantity = firstAssay_;
-        const auto next = [&](double value) { return cell(quantity++, tank) = value; };
-        const double vfa = next(kAceticAcidMgPerMmol * seen.vfaMmolPerL);
-        cell(ratio_, tank) = vfa / std::max(kLeastAlkalinityMgPerL, next(kCaco3MgPerMmolAlkalinity *
-                                                                         seen.alkalinityMmolPerL));
+        const auto next = [&](double value) { cell(quantity++, tank) = value; };
+        cell(ratio_, tank) = assayOf(seen, Assay::VfaOverAlkalinity);
+        for (const Assay assay : {Assay::Vfa, Assay::Alkalinity}) next(assayOf(seen, assay));
         if (!model_.hasChemistry) return;
-        for (const double value : {seen.ph, kNitrogenMgPerMmol * seen.tanMmolPerL,
-                                   kNitrogenMgPerMmol * seen.freeAmmoniaMmolPerL, seen.pco2Bar,
-                                   biogas > 0 ? std::min(100.0, 100 * methane / biogas) : 0})
-            next(value);
+        for (const Assay assay : {Assay::Ph, Assay::Tan, Assay::FreeAmmonia})
+            next(assayOf(seen, assay));
+        next(seen.pco2Bar);
+        next(biogas > 0 ? std::min(100.0, 100 * methane / biogas) : 0);
         for (const double detail : seen.details) next(detail);
         cell(biogas_) += std::max(0.0, biogas);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -34,18 +35,22 @@ public:
             // One draw a day from the quantity's own stream, whatever the parameters are, so that
             // moving a slider or lengthening the run leaves the pattern of the feed as it was.
             if (scenario.drawsFeed() && !quantity.variationKey.empty())
-                supply.random.emplace(scenario.seed, "feed " + quantity.key);
+                supply.random =
+                    std::make_unique<RandomStream>(scenario.seed, "feed " + quantity.key);
         }
-        forcing.stretches_.reserve(static_cast<std::size_t>(scenario.days()) * rowsPerDay_);
-        forcing.feeds_.reserve(scenario.days() * supplies_.size());
     }
 
+    void addDays(int first, int days) {
+        forcing_.stretches_.reserve(static_cast<std::size_t>(days) * rowsPerDay_);
+        forcing_.feeds_.reserve(days * supplies_.size());
+        for (int day = first; day < first + days; ++day) addDay(day);
+    }
+
+private:
     void addDay(int day) {
         const Seconds midnight = day * kDay;
         for (Supply& supply : supplies_) {
-            if (supply.random)
-                supply.draw = std::clamp(supply.random->normal(), -supply.quantity->clipDeviations,
-                                         supply.quantity->clipDeviations);
+            if (supply.random) supply.draw = supply.random->normal();
         }
         for (Seconds from = 0, row = 1; from < kDay;) {
             if (forcing_.epochs_.empty() ||
@@ -62,7 +67,8 @@ public:
             stretch.day = day;
             stretch.from = static_cast<std::int32_t>(from);
             stretch.to = static_cast<std::int32_t>(to);
-            stretch.epoch = static_cast<std::uint32_t>(forcing_.epochs_.size() - 1);
+            stretch.epoch =
+                forcing_.firstEpoch_ + static_cast<std::uint32_t>(forcing_.epochs_.size() - 1);
             stretch.feed = feed;
             stretch.endsRow = to == rowEnd;
             warm(stretch);
@@ -74,19 +80,18 @@ public:
                                 : season_ * dailyTurn_;
     }
 
-private:
     struct Supply {
         const FeedQuantity* quantity;
         const Column* recorded;
         double mean;
         double variation = 0;
-        std::optional<RandomStream> random;
+        std::unique_ptr<RandomStream> random;
         double draw = 0;
         double lasting = mean;  ///< The mean, were it not for a brief pulse.
 
         [[nodiscard]] double on(int day) const {
             return recorded != nullptr ? recorded->values[day]
-                                       : mean * std::max(0.0, 1 + variation * draw);
+                                       : mean * drawnShare(*quantity, variation, draw);
         }
     };
 
@@ -198,8 +203,46 @@ private:
 };
 
 Forcing::Forcing(const Scenario& scenario) : model_(scenario.model) {
-    Builder builder(scenario, *this);
-    for (int day = 0, days = scenario.days(); day < days; ++day) builder.addDay(day);
+    Builder(scenario, *this).addDays(0, scenario.days());
+}
+
+RollingForcing::RollingForcing(const Scenario& scenario)
+    : forcing_(*scenario.model), builder_(std::make_unique<Forcing::Builder>(scenario, forcing_)) {}
+
+RollingForcing::~RollingForcing() = default;
+
+void RollingForcing::roll(int days) {
+    forcing_.stretches_.clear();
+    forcing_.feeds_.clear();
+    if (std::vector<Epoch>& epochs = forcing_.epochs_; epochs.size() > 1) {
+        forcing_.firstEpoch_ += static_cast<std::uint32_t>(epochs.size() - 1);
+        epochs.erase(epochs.begin(), std::prev(epochs.end()));
+    }
+    builder_->addDays(std::exchange(day_, day_ + days), days);
+}
+
+bool shapesForcing(const Scenario& scenario, std::string_view key) {
+    const auto among = [&](const auto& items, auto name) {
+        return std::ranges::find(items, key, name) != items.end();
+    };
+    const std::string& group = scenario.parameters.describe(key).group;
+    return group == "Season" || group == "Plant" || group == "Operation" ||
+           among(climateParameters(), &Parameter::key) ||
+           among(scenario.model->feeds, &FeedQuantity::key) ||
+           among(scenario.model->feeds, &FeedQuantity::variationKey) ||
+           among(scenario.schedule.events(), &Event::key);
+}
+
+std::vector<double> feedMeansOf(const Scenario& scenario) {
+    std::vector<double> means;
+    for (const FeedQuantity& feed : scenario.model->feeds) {
+        const Column* recorded = scenario.recorded(feed.key);
+        means.push_back(recorded == nullptr
+                            ? scenario.parameters[feed.key]
+                            : std::reduce(recorded->values.begin(), recorded->values.end()) /
+                                  static_cast<double>(recorded->values.size()));
+    }
+    return means;
 }
 
 }  // namespace digestwin

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -52,7 +53,7 @@ public:
 
     [[nodiscard]] const std::vector<Stretch>& stretches() const { return stretches_; }
     [[nodiscard]] const Epoch& epochOf(const Stretch& stretch) const {
-        return epochs_[stretch.epoch];
+        return epochs_[stretch.epoch - firstEpoch_];
     }
 
     /// The values of the model's feed quantities after the flow.
@@ -69,16 +70,58 @@ public:
 
     /// Writes the feed and any dose as the states of a tank upstream of the first, and returns the
     /// dilution of one tank.
-    [[nodiscard]] double fillInflow(const Stretch& stretch, std::span<double> states) const;
+    [[nodiscard]] double fillInflow(const Stretch& stretch, std::span<double> states) const {
+        return fillInflow(stretch, stretch.flowM3PerDay, feedOf(stretch), states);
+    }
+
+    /// With another flow and feed than the stretch's own.
+    [[nodiscard]] double fillInflow(const Stretch& stretch, double flowM3PerDay,
+                                    std::span<const double> feed, std::span<double> states) const;
 
 private:
+    friend class RollingForcing;
     class Builder;
 
+    explicit Forcing(const Model& model) : model_(&model) {}
+
     const Model* model_;
+    std::uint32_t firstEpoch_ = 0;
     std::vector<Epoch> epochs_;
     std::vector<Stretch> stretches_;
     std::vector<double> feeds_;
 };
+
+/// A forcing that is built a few days at a time, so that its memory does not grow with the run. The
+/// scenario's model and feed file must outlive it.
+class RollingForcing {
+public:
+    explicit RollingForcing(const Scenario& scenario);
+    RollingForcing(const RollingForcing&) = delete;
+    RollingForcing& operator=(const RollingForcing&) = delete;
+    ~RollingForcing();
+
+    /// Forgets the days that it holds, and builds the next.
+    void roll(int days);
+
+    [[nodiscard]] const Forcing& current() const { return forcing_; }
+
+private:
+    Forcing forcing_;
+    std::unique_ptr<Forcing::Builder> builder_;
+    int day_ = 0;
+};
+
+/// Whether the parameter `key` acts on a scenario's forcing, and not only on its kinetics.
+bool shapesForcing(const Scenario& scenario, std::string_view key);
+
+/// The mean of each of the model's feed quantities, before any event.
+std::vector<double> feedMeansOf(const Scenario& scenario);
+
+/// A day's feed quantity over its mean, for a standard normal draw.
+inline double drawnShare(const FeedQuantity& quantity, double variation, double draw) {
+    const double clipped = std::clamp(draw, -quantity.clipDeviations, quantity.clipDeviations);
+    return std::max(0.0, 1 + variation * clipped);
+}
 
 /// Writes the values of a model's feed quantities after the flow as states.
 inline void fillFeedStates(const Model& model, std::span<const double> feed,
@@ -104,10 +147,11 @@ inline double addDose(const Model& model, double bicarbonate, double dilution,
     return dilution;
 }
 
-inline double Forcing::fillInflow(const Stretch& stretch, std::span<double> states) const {
+inline double Forcing::fillInflow(const Stretch& stretch, double flowM3PerDay,
+                                  std::span<const double> feed, std::span<double> states) const {
     const Epoch& epoch = epochOf(stretch);
-    fillFeedStates(*model_, feedOf(stretch), states);
-    return addDose(*model_, epoch.bicarbonate, stretch.flowM3PerDay / epoch.tankVolumeM3, states);
+    fillFeedStates(*model_, feed, states);
+    return addDose(*model_, epoch.bicarbonate, flowM3PerDay / epoch.tankVolumeM3, states);
 }
 
 }  // namespace digestwin

@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "process/solver/switching_solver.h"
 
 namespace digestwin {
 namespace {
+
+std::size_t variablesOf(const Scenario& scenario) {
+    return std::visit([]<class Kinetics>(const Kinetics&) { return kVariablesOf<Kinetics>; },
+                      kineticsOf(*scenario.model, scenario.parameters));
+}
 
 CascadeState givenStart(const Scenario& scenario, std::size_t variables) {
     const std::vector<StateVariable>& states = scenario.model->states;
@@ -30,22 +34,13 @@ bool settle(const Scenario& scenario, const Stretch& first, CascadeState& state,
     constexpr int kMostDays = 20'000;
     constexpr double kDailyChange = 1e-7;
     const Model& model = *scenario.model;
-    std::vector<double> means;
-    for (const FeedQuantity& feed : model.feeds) {
-        const Column* recorded = scenario.recorded(feed.key);
-        means.push_back(recorded == nullptr
-                            ? scenario.parameters[feed.key]
-                            : std::reduce(recorded->values.begin(), recorded->values.end()) /
-                                  static_cast<double>(recorded->values.size()));
-    }
+    const std::vector<double> means = feedMeansOf(scenario);
     std::vector<double> feedStates(model.states.size());
     fillFeedStates(model, std::span(means).subspan(1), feedStates);
     const double dilution = means.front() * scenario.tanks() / scenario.parameters["volume"];
     const Conditions conditions{
-        addDose(model, scenario.parameters["bicarbonate"], dilution, feedStates),
-        feedStates,
-        {first.response, 0, 0, 0},
-        first.celsius};
+        addDose(model, scenario.parameters["bicarbonate"], dilution, feedStates), feedStates,
+        SeasonOfDay(first.response), first.celsius};
 
     SwitchingSolver solver(kineticsOf(model, scenario.parameters), state, options);
     CascadeState before = state;
@@ -74,9 +69,7 @@ public:
           options_(options),
           next_(forcing.stretches().begin()),
           result_{.tanks = static_cast<std::size_t>(scenario.tanks()),
-                  .variables = std::visit(
-                      []<class Kinetics>(const Kinetics&) { return kVariablesOf<Kinetics>; },
-                      kineticsOf(model_, scenario.parameters)),
+                  .variables = variablesOf(scenario),
                   .rows = -1},
           state_(givenStart(scenario, result_.variables)),
           watch_{.reached = [this] { pass(); }, .stop = monitor.stop} {
@@ -163,6 +156,15 @@ private:
 Trajectory integrate(const Scenario& scenario, const Forcing& forcing, const SolverOptions& options,
                      const Monitor& monitor) {
     return Integrator(scenario, forcing, options, monitor).run();
+}
+
+std::vector<double> startOf(const Scenario& scenario, const Stretch& first,
+                            const SolverOptions& options, const Monitor& monitor) {
+    CascadeState state = givenStart(scenario, variablesOf(scenario));
+    if (scenario.steadyStart) settle(scenario, first, state, options, {.stop = monitor.stop});
+    std::vector<double> start(state.tanks() * scenario.model->states.size());
+    state.store(start, scenario.model->states.size());
+    return start;
 }
 
 }  // namespace digestwin

@@ -36,4 +36,8 @@ struct Trajectory {
 Trajectory integrate(const Scenario& scenario, const Forcing& forcing,
                      const SolverOptions& options = {}, const Monitor& monitor = {});
 
+/// The scenario's states on day 0, tank after tank. `first` is its first stretch.
+std::vector<double> startOf(const Scenario& scenario, const Stretch& first,
+                            const SolverOptions& options = {}, const Monitor& monitor = {});
+
 }  // namespace digestwin

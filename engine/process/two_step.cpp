@@ -101,14 +101,14 @@ const Model& TwoStep::model() {
 }
 
 TwoStep::TwoStep(const ParameterSet& parameters)
-    : muMax1_(parameters["mu_max1"]),
-      muMax2_(parameters["mu_max2"] * (1 - parameters["toxicity"])),
-      ks1_(parameters["K_s1"]),
-      ks2_(parameters["K_s2"]),
-      inverseKi_(1 / parameters["K_I"]),
-      k1MgPerG_(1000 * parameters["K1"]),
-      k2_(parameters["K2"]),
-      k3_(parameters["K3"]),
-      k4_(parameters["K4"]) {}
+    : TwoStepRates{.muMax1 = parameters["mu_max1"],
+                   .muMax2 = parameters["mu_max2"] * (1 - parameters["toxicity"]),
+                   .ks1 = parameters["K_s1"],
+                   .ks2 = parameters["K_s2"],
+                   .inverseKi = 1 / parameters["K_I"],
+                   .k1MgPerG = 1000 * parameters["K1"],
+                   .k2 = parameters["K2"],
+                   .k3 = parameters["K3"],
+                   .methaneNlPerG = parameters["K4"] * kNormalLitresPerMmol} {}
 
 }  // namespace digestwin

@@ -5,31 +5,24 @@
 #include <cmath>
 
 #include "core/conventions.h"
-#include "process/model.h"
+#include "process/assays.h"
 
 namespace digestwin {
 
 /// Acidogens turn substrate into VFA, and methanogens turn VFA into methane. Alkalinity only flows.
 /// The equations are numbered as in docs/model.md.
-class TwoStep {
-public:
+///
+/// It holds nothing but constants, each a double or SIMD lanes with one for each member of a batch.
+template <class Constant>
+struct TwoStepRates {
     enum : std::uint8_t { X1, X2, S1, S2, Z };
     static constexpr std::size_t kStates = 5;
     static constexpr std::size_t kGases = 1;
-    static constexpr std::size_t kElements = 1;
-    static constexpr bool kStiff = false;
 
     template <class Number>
     using State = std::array<Number, kStates>;
 
-    /// Without what a cascade adds, for a model that builds on this one.
-    static Model reactions();
-    static const Model& model();
-
-    explicit TwoStep(const ParameterSet& parameters);
-
-    /// Here only T_factor acts.
-    void setTemperature(double /*celsius*/) {}
+    Constant muMax1, muMax2, ks1, ks2, inverseKi, k1MgPerG, k2, k3, methaneNlPerG;
 
     /// The reaction terms of equations 1 to 5.
     template <class Number>
@@ -45,13 +38,72 @@ public:
                                                           const Number& second) const {
         const Number acidogens = first * x[X1] * mu1(x[S1]);
         const Number methanogens = second * x[X2] * mu2(x[S2]);
-        return {.change = {acidogens, methanogens, -k1MgPerG_ * acidogens,
-                           k2_ * acidogens - k3_ * methanogens, Number(0.0)},
-                .gasNlPerDay = {(k4_ * kNormalLitresPerMmol) * methanogens}};
+        return {.change = {acidogens, methanogens, -k1MgPerG * acidogens,
+                           k2 * acidogens - k3 * methanogens, Number(0.0)},
+                .gasNlPerDay = {methaneNlPerG * methanogens}};
     }
 
     /// How fast a state is carried along, as a share of the dilution.
     static constexpr double flowShare(std::size_t /*state*/) { return 1; }
+
+    template <class Number>
+    static Solutes<Number> solutes(const State<Number>& x) {
+        return {x[S2], x[Z]};
+    }
+
+    /// The fastest that each population could grow, in 1/d, as its substrate moves from the level
+    /// in the tank to the level that it would reach without that population.
+    template <std::size_t States>
+    [[nodiscard]] std::array<double, 2> bestGrowth(const std::array<double, States>& x,
+                                                   const std::array<double, States>& upstream,
+                                                   double tFactor) const {
+        const double incomingVfa =
+            upstream[S2] + k2 / k1MgPerG * std::max(0.0, upstream[S1] - x[S1]);
+        const double bestVfa = std::clamp(std::sqrt(ks2 / inverseKi), std::min(x[S2], incomingVfa),
+                                          std::max(x[S2], incomingVfa));
+        return {tFactor * mu1(std::max(x[S1], upstream[S1])), tFactor * mu2(bestVfa)};
+    }
+
+    /// Apart from the temperature and a toxin.
+    template <std::size_t States>
+    [[nodiscard]] std::vector<GrowthTerm> growthTerms(const std::array<double, States>& x,
+                                                      std::size_t population) const {
+        if (population == 0) return {{"lack of substrate", x[S1] / (ks1 + x[S1])}};
+        return {{"lack of VFA", x[S2] / (ks2 + x[S2])},
+                {"excess of VFA", (ks2 + x[S2]) / (ks2 + x[S2] + inverseKi * x[S2] * x[S2])}};
+    }
+
+private:
+    /// Monod, equation 6.
+    template <class Number>
+    [[nodiscard]] Number mu1(const Number& s1) const {
+        return muMax1 * s1 / (ks1 + s1);
+    }
+
+    /// Haldane, equation 7.
+    template <class Number>
+    [[nodiscard]] Number mu2(const Number& s2) const {
+        return muMax2 * s2 / (ks2 + s2 + inverseKi * s2 * s2);
+    }
+};
+
+class TwoStep : public TwoStepRates<double> {
+public:
+    template <class Constant>
+    using Rates = TwoStepRates<Constant>;
+
+    static constexpr std::size_t kElements = 1;
+    static constexpr bool kStiff = false;
+    static constexpr bool kLastOnlyFlows = true;  ///< No reaction changes the last state.
+
+    /// Without what a cascade adds, for a model that builds on this one.
+    static Model reactions();
+    static const Model& model();
+
+    explicit TwoStep(const ParameterSet& parameters);
+
+    /// Here only T_factor acts.
+    void setTemperature(double /*celsius*/) {}
 
     /// For each Element, the g/L in one unit of each state.
     static constexpr std::array<State<double>, 1> contents() {
@@ -63,44 +115,6 @@ public:
     static Observation<> observe(const State<double>& x, double /*tFactor*/) {
         return {x[S2], x[Z]};
     }
-
-    /// The fastest that each population could grow, in 1/d, as its substrate moves from the level
-    /// in the tank to the level that it would reach without that population.
-    template <std::size_t States>
-    [[nodiscard]] std::array<double, 2> bestGrowth(const std::array<double, States>& x,
-                                                   const std::array<double, States>& upstream,
-                                                   double tFactor) const {
-        const double incomingVfa =
-            upstream[S2] + k2_ / k1MgPerG_ * std::max(0.0, upstream[S1] - x[S1]);
-        const double bestVfa =
-            std::clamp(std::sqrt(ks2_ / inverseKi_), std::min(x[S2], incomingVfa),
-                       std::max(x[S2], incomingVfa));
-        return {tFactor * mu1(std::max(x[S1], upstream[S1])), tFactor * mu2(bestVfa)};
-    }
-
-    /// Apart from the temperature and a toxin.
-    template <std::size_t States>
-    [[nodiscard]] std::vector<GrowthTerm> growthTerms(const std::array<double, States>& x,
-                                                      std::size_t population) const {
-        if (population == 0) return {{"lack of substrate", x[S1] / (ks1_ + x[S1])}};
-        return {{"lack of VFA", x[S2] / (ks2_ + x[S2])},
-                {"excess of VFA", (ks2_ + x[S2]) / (ks2_ + x[S2] + inverseKi_ * x[S2] * x[S2])}};
-    }
-
-private:
-    /// Monod, equation 6.
-    template <class Number>
-    [[nodiscard]] Number mu1(const Number& s1) const {
-        return muMax1_ * s1 / (ks1_ + s1);
-    }
-
-    /// Haldane, equation 7.
-    template <class Number>
-    [[nodiscard]] Number mu2(const Number& s2) const {
-        return muMax2_ * s2 / (ks2_ + s2 + inverseKi_ * s2 * s2);
-    }
-
-    double muMax1_, muMax2_, ks1_, ks2_, inverseKi_, k1MgPerG_, k2_, k3_, k4_;
 };
 
 }  // namespace digestwin

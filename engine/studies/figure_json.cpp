@@ -24,7 +24,15 @@ void visitFields(auto& visit, Series& own) {
 void visitFields(auto& visit, HeatMap& own) {
     visit("first_x", own.firstX)("rows", own.rows)("values", own.values)("lowest", own.lowest);
     visit("highest", own.highest)("first_y", own.firstY)("step_x", own.stepX)("step_y", own.stepY);
-    visit("shading", own.shading)("classes", own.classes);
+    visit("shading", own.shading)("classes", own.classes)("class_colours", own.classColours);
+}
+
+void visitFields(auto& visit, Contour& own) {
+    visit("label", own.label)("x", own.x)("y", own.y);
+}
+
+void visitFields(auto& visit, Marker& own) {
+    visit("x", own.x)("y", own.y)("label", own.label);
 }
 
 void visitFields(auto& visit, Band& own) {
@@ -38,7 +46,8 @@ void visitFields(auto& visit, Guide& own) {
 void visitFields(auto& visit, Figure& own) {
     visit("id", own.id)("title", own.title)("caption", own.caption)("x", own.x)("y", own.y);
     visit("series", own.series)("heat_map", own.heatMap)("bands", own.bands)("guides", own.guides);
-    visit("categories", own.categories)("synthetic", own.synthetic);
+    visit("categories", own.categories)("synthetic", own.synthetic)("contours", own.contours);
+    visit("markers", own.markers);
 }
 
 template <class Type, template <class...> class Holder>
@@ -128,6 +137,8 @@ Figure figureOf(const QJsonValue& json) {
     const auto& map = figure.heatMap;
     Node::require(std::ranges::all_of(figure.series, std::bind_front(fits, std::cref(figure))) &&
                   (!map || (map->rows > 0 && map->values.size() % map->rows == 0)));
+    for (const Contour& contour : figure.contours)
+        Node::require(contour.x.size() == contour.y.size());
     return figure;
 }
 

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import adm1_peer
+import ensemble_bench
 import gompertz_peer
 import lstm_peer
 import numpy as np
@@ -102,9 +103,13 @@ class Bench:
             *rows,
         )
 
+    def ensemble(self) -> None:
+        table(*ensemble_bench.speed(self.cli, self.scratch, STATE_COLUMNS))
+        table(*ensemble_bench.growth(self.cli, self.scratch))
+
     def solver(self) -> None:
         run_file = self.simulate(10_000)
-        feed = np.ascontiguousarray(pd.read_csv(run_file)[["Q_in_m3_d", "S1_in_mg_L"]])
+        feed = three_tank_peer.with_kinetics(pd.read_csv(run_file)[["Q_in_m3_d", "S1_in_mg_L"]])
         peers = three_tank_peer.solvers()
         truth = peers["numbalsoda DOP853"](feed, 1e-12, 1e-14)
 
@@ -400,6 +405,7 @@ def main() -> None:
     parts = (
         "solver",
         "adm1",
+        "ensemble",
         "reading",
         "window",
         "growth",

@@ -10,22 +10,28 @@ from scipy.integrate import odeint
 
 TANKS = 3
 TANK_VOLUME_M3 = 45.0
+KINETICS = np.array([1.2, 0.74, 7100.0])
 START = np.tile([1.8, 0.8, 1500.0, 10.0], TANKS)
 
 Solver = Callable[[np.ndarray, float, float], np.ndarray]
 
 
+def with_kinetics(feed: np.ndarray, kinetics: np.ndarray = KINETICS) -> np.ndarray:
+    """What a solver takes: each day's flow and strength, then mu_max1, mu_max2 and K_s1."""
+    return np.ascontiguousarray(np.hstack([feed, np.tile(kinetics, (len(feed), 1))]))
+
+
 @numba.njit(fastmath=True, inline="always")
 def rates(t: float, y: np.ndarray, dy: np.ndarray, feed: np.ndarray) -> None:
-    """Equations 1 to 4 and 8 to 10 with the swine-farm parameters."""
+    """Equations 1 to 4 and 8 to 10 with the swine-farm parameters, but for those in `feed`."""
     dilution = feed[0] / TANK_VOLUME_M3
     season = 1.0 + 0.15 * math.sin(2.0 * math.pi * t / 365.0)
     x1_in, x2_in, s1_in, s2_in = 0.0, 0.0, feed[1], 10.0
     for tank in range(TANKS):
         i = 4 * tank
         x1, x2, s1, s2 = y[i], y[i + 1], y[i + 2], y[i + 3]
-        growth1 = 1.2 * season * s1 / (7100.0 + s1) * x1
-        growth2 = 0.74 * season * s2 / (9.28 + s2 + s2 * s2 / 256.0) * x2
+        growth1 = feed[2] * season * s1 / (feed[4] + s1) * x1
+        growth2 = feed[3] * season * s2 / (9.28 + s2 + s2 * s2 / 256.0) * x2
         dy[i] = dilution * (x1_in - x1) + growth1
         dy[i + 1] = dilution * (x2_in - x2) + growth2
         dy[i + 2] = dilution * (s1_in - s1) - 42140.0 * growth1

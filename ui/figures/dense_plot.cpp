@@ -45,7 +45,10 @@ public:
 
         // The plot owns these.
         new Painted(plot_, "grid", [this](QPainter& painter) { notes().paintBands(painter); });
-        new Painted(plot_, "axes", [this](QPainter& painter) { notes().paintGuides(painter); });
+        new Painted(plot_, "axes", [this](QPainter& painter) {
+            notes().paintGuides(painter);
+            notes().paintContoursAndMarkers(painter);
+        });
         new Painted(plot_, "overlay", [this](QPainter& painter) {
             if (playhead_) notes().paintPlayhead(painter, *playhead_, veilFuture_);
             if (cursor_) notes().paintCursor(painter, *cursor_);

@@ -1,6 +1,7 @@
 #include "ui/figures/plot_notes.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <QPainter>
 
@@ -69,6 +70,38 @@ void PlotNotes::paintGuides(QPainter& painter) const {
     for (const auto& [box, label] : labels) {
         painter.fillRect(box, withAlpha(theme.surface, 200));
         painter.drawText(box, Qt::AlignVCenter | Qt::TextDontClip, label);
+    }
+}
+
+void PlotNotes::paintContoursAndMarkers(QPainter& painter) const {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(figureFont(kNotePixels));
+    painter.setPen(QPen(withAlpha(theme.text, 170), 1));
+    std::vector<std::pair<QPointF, QString>> labels;
+    for (const Contour& contour : figure.contours) {
+        for (std::size_t i = 0; i + 1 < contour.x.size(); i += 2) {
+            painter.drawLine(pixel(contour.x[i], contour.y[i]),
+                             pixel(contour.x[i + 1], contour.y[i + 1]));
+        }
+        if (contour.x.empty()) continue;
+        const std::size_t place = contour.x.size() * 3 / 4;
+        labels.emplace_back(pixel(contour.x[place], contour.y[place]), toQString(contour.label));
+    }
+    painter.setPen(QPen(theme.surface, 1.5));
+    painter.setBrush(theme.text);
+    // Above and below in turn, as two may be close.
+    double lift = -14;
+    for (const Marker& marker : figure.markers) {
+        const QPointF at = pixel(marker.x, marker.y);
+        painter.drawEllipse(at, 5, 5);
+        labels.emplace_back(at + QPointF(0, std::exchange(lift, -lift)), toQString(marker.label));
+    }
+    painter.setPen(theme.text);
+    for (const auto& [at, label] : labels) {
+        QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(label) + 4, kNotePixels + 3);
+        box.moveCenter(at);
+        painter.fillRect(box, withAlpha(theme.surface, 200));
+        painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, label);
     }
 }
 

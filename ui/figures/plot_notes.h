@@ -14,6 +14,7 @@ struct PlotNotes {
 
     void paintBands(QPainter& painter) const;
     void paintGuides(QPainter& painter) const;
+    void paintContoursAndMarkers(QPainter& painter) const;
     void paintPlayhead(QPainter& painter, double at, bool veilFuture) const;
     void paintCursor(QPainter& painter, double at) const;
 

@@ -157,8 +157,12 @@ QCPColorGradient gradientOf(const HeatMap& map, const Theme& theme) {
     }
     const auto count = static_cast<double>(map.classes.size());
     for (int place = 0; place < count; ++place) {
+        // Pale enough for what is drawn on top.
+        const QColor colour = withAlpha(
+            theme.ofSeries(place < std::ssize(map.classColours) ? map.classColours[place] : place),
+            150);
         for (const double edge : {1e-6, 1 - 1e-6})
-            colours.setColorStopAt((place + edge) / count, theme.ofSeries(place));
+            colours.setColorStopAt((place + edge) / count, colour);
     }
     return colours;
 }

@@ -15,7 +15,14 @@ namespace {
 constexpr int kSwatch = 11;
 constexpr int kGap = 8;
 
-/// Lines have their points at whole days or rounds.
+/// Lines have their points at whole days or rounds, or else the nearest point of the first counts.
+double snapped(const Figure& figure, double x) {
+    const auto line = std::ranges::find(figure.series, Mark::Line, &Series::mark);
+    const bool timed = figure.x.dates || figure.x.unit == "d";
+    if (timed || line == figure.series.end() || line->x.empty()) return std::round(x);
+    return std::ranges::min(line->x, {}, [&](double own) { return std::abs(own - x); });
+}
+
 double valueAt(const Series& series, double x) {
     const auto found = std::ranges::lower_bound(series.x, x);
     return found != series.x.end() && *found == x ? series.y[found - series.x.begin()] : kMissing;
@@ -32,6 +39,7 @@ Readout::Readout() {
 void Readout::present(const Figure& figure, std::optional<double> x) {
     entries_.clear();
     position_.clear();
+    if (x) x = snapped(figure, *x);
     bool valued = false;
     for (const Series& series : figure.series) {
         if (!inLegend(figure, series)) continue;
@@ -39,11 +47,11 @@ void Readout::present(const Figure& figure, std::optional<double> x) {
         valued |= line;
         entries_.push_back(
             {series.colour, series.mark == Mark::Area, toQString(series.name),
-             x && line ? toQString(formatNumber(valueAt(series, std::round(*x)), 3)) : QString()});
+             x && line ? toQString(formatNumber(valueAt(series, *x), 3)) : QString()});
     }
     if (x && valued) {
         position_ = toQString(figure.x.dates ? formatDay(qRound(*x), Calendar::Dates)
-                                             : formatQuantity(std::round(*x), figure.x.unit));
+                                             : formatQuantity(*x, figure.x.unit));
     }
     QStringList spoken{position_};
     for (const Entry& entry : entries_) spoken << entry.name + " " + entry.value;

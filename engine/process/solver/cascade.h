@@ -8,6 +8,13 @@
 
 namespace digestwin {
 
+/// How fast the state `i` of a tank changes, by its flow and its reactions.
+template <class Rates, class Constant, class Number>
+Number changeOf(const Rates& rates, std::size_t i, const Constant& dilutionPerDay,
+                const Number& upstream, const Number& x, const Number& reacted) {
+    return rates.flowShare(i) * dilutionPerDay * (upstream - x) + reacted;
+}
+
 /// Equations 1 to 4 for tanks in series, as an Odeint system.
 ///
 /// Its state is a flat range of packs: the variables of the first few tanks, then those
@@ -27,8 +34,8 @@ struct Cascade {
         const auto reaction = kinetics.react(x, tFactor);
         std::array<Number, kVariables> rates;
         for (std::size_t i = 0; i < kStates; ++i) {
-            rates[i] = conditions.dilutionPerDay * kinetics.flowShare(i) * (upstream[i] - x[i]) +
-                       reaction.change[i];
+            rates[i] = changeOf(kinetics, i, conditions.dilutionPerDay, upstream[i], x[i],
+                                reaction.change[i]);
         }
         std::ranges::copy(reaction.gasNlPerDay, rates.begin() + kStates);
         for (std::size_t element = 0; element < Kinetics::kElements; ++element)

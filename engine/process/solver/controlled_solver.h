@@ -1,19 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 #include "process/solver/cascade.h"
+#include "process/solver/step_plan.h"
 
 namespace digestwin {
 
-/// The one step controller. It wraps the `do_step` of an Odeint error stepper, because Odeint's own
-/// accepts a step that gives NaN, allows negative states, and does not compile on SIMD lanes.
-///
-/// It divides what is left of a span into equal steps, and keeps to that plan until a step fails
-/// or proves far too cautious. So a step need not wait for the error norm of the one before, and no
-/// span ends on a wasteful sliver.
+/// Carries one cascade through a span with an Odeint error stepper.
 template <class Kinetics, class Stepper>
 class ControlledSolver {
 public:
@@ -24,7 +19,7 @@ public:
     ControlledSolver(const Kinetics& kinetics, const State& shape, double tolerance)
         : cascade_{kinetics, {}}, tolerance_(tolerance), x_(shape), next_(shape), error_(shape) {
         for (std::size_t i = 0; i < kStates; ++i)
-            negligible_[i] = std::max(kFloor, Kinetics::model().states[i].trace * tolerance);
+            negligible_[i] = std::max(kLeastState, Kinetics::model().states[i].trace * tolerance);
     }
 
     bool advance(const Conditions& conditions, CascadeState& state, int mostSteps,
@@ -53,20 +48,11 @@ private:
     static constexpr std::size_t kStates = Cascade<Kinetics>::kStates;
     static constexpr std::size_t kVariables = Cascade<Kinetics>::kVariables;
 
-    /// No state falls below this. At zero, biomass could never regrow; products of it stay normal.
-    static constexpr double kFloor = 1e-100;
-
-    static constexpr bool kImplicit = requires { &Stepper::interpolate; };
-
-    /// A squared error norm below which a longer step is worth a new plan. An explicit one must
-    /// about double.
-    static constexpr double kTooCautious = kImplicit ? 0.2 : 3e-4;
-
     template <class Visit>
     void forEachPack(const Visit& visit) const {
         for (std::size_t pack = 0; pack < x_.size() / kVariables; ++pack) {
             for (std::size_t variable = 0; variable < kVariables; ++variable) {
-                visit(pack * kVariables + variable, pack * Ops::kTanks, variable);
+                visit(pack * kVariables + variable, pack * Ops::kWidth, variable);
             }
         }
     }
@@ -79,38 +65,22 @@ private:
 
     bool cross(CascadeState& state, int mostSteps, const Watch& watch) {
         Stepper stepper;  // A local, so that its coefficients and stages can stay in registers.
-        const double from = cascade_.conditions.from;
-        const double to = cascade_.conditions.to;
         [[maybe_unused]] auto watched = watch.times.begin();
-        double time = from;
-        double step = openingStep_;
-        double stepsLeft = 0;
-        const auto plan = [&](double wanted) {
-            stepsLeft = std::ceil((to - time) / wanted);
-            step = (to - time) / stepsLeft;
-        };
-        plan(step);
+        StepPlan<Stepper> plan(cascade_.conditions.from, cascade_.conditions.to, openingStep_);
         for (int attempt = 0; attempt < mostSteps; ++attempt) {
-            if (kImplicit && watch.stop.stop_requested()) break;
-            stepper.do_step(std::cref(cascade_), x_, time, next_, step, error_);
+            if (kImplicit<Stepper> && watch.stop.stop_requested()) break;
+            stepper.do_step(std::cref(cascade_), x_, plan.time(), next_, plan.step(), error_);
             const double norm = squaredErrorNorm();
-            if (!(norm <= 1)) {
-                plan(step * stepFactor(norm));
-                continue;
-            }
-            if constexpr (kImplicit) {
-                for (; watched != watch.times.end() && *watched <= time + step; ++watched) {
-                    reportAt((*watched - time) / step, stepper, state);
+            if (!plan.accepts(norm)) continue;
+            if constexpr (kImplicit<Stepper>) {
+                const double end = plan.time() + plan.step();
+                for (; watched != watch.times.end() && *watched <= end; ++watched) {
+                    reportAt((*watched - plan.time()) / plan.step(), stepper, state);
                     watch.reached();
                 }
             }
             for (std::size_t i = 0; i < x_.size(); ++i) x_[i] = floored(next_[i], i);
-            // Each span opens with a change, so its first step is the guide to the next's.
-            if (time == from) openingStep_ = std::sqrt(openingStep_ * step * stepFactor(norm));
-            time += step;
-            stepsLeft -= 1;
-            if (stepsLeft == 0 || time >= to) return true;
-            if (norm < kTooCautious && stepsLeft > 1) plan(step * stepFactor(norm));
+            if (!plan.moveOn(norm)) return true;
         }
         return false;
     }
@@ -128,7 +98,7 @@ private:
     }
 
     static Pack floored(const Pack& value, std::size_t index) {
-        return index % kVariables < kStates ? Ops::max(value, Pack(kFloor)) : value;
+        return index % kVariables < kStates ? Ops::max(value, Pack(kLeastState)) : value;
     }
 
     /// Going negative counts as error.
@@ -148,17 +118,11 @@ private:
         return Ops::sum(sum);
     }
 
-    static double stepFactor(double squaredNorm) {
-        constexpr float kExponent = -0.5F / (Stepper::error_order_value + 1);
-        if (!(squaredNorm < 1e8)) return 0.15;
-        return 0.9F * std::pow(static_cast<float>(squaredNorm) + 1e-8F, kExponent);
-    }
-
     Cascade<Kinetics> cascade_;
     double celsius_ = kMissing;
     double tolerance_;
     std::array<double, kStates> negligible_{};
-    double openingStep_ = 0.01;
+    double openingStep_ = kFirstStepDays;
     State x_, next_, error_;
 };
 

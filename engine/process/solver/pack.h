@@ -13,7 +13,7 @@ struct PackOf : Pack {};
 
 template <>
 struct PackOf<double> {
-    static constexpr std::size_t kTanks = 1;
+    static constexpr std::size_t kWidth = 1;
 
     static double load(const double* values) { return *values; }
     static void store(double pack, double* values) { *values = pack; }

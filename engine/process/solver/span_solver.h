@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <span>
@@ -10,6 +11,9 @@
 #include "process/season.h"
 
 namespace digestwin {
+
+/// No state falls below this. At zero, biomass could never regrow; products of it stay normal.
+inline constexpr double kLeastState = 1e-100;
 
 /// After a tank's states come its meters, which are integrated with them, for each litre of the
 /// tank: the NL of each Gas, and then the g of each Element that flowed out.
@@ -46,6 +50,21 @@ public:
 
     double& at(std::size_t tank, std::size_t variable) { return values_[variable * room_ + tank]; }
 
+    /// From `states` values for each tank, tank after tank. Spare tanks repeat the last.
+    void load(std::span<const double> values, std::size_t states) {
+        for (std::size_t tank = 0; tank < room_; ++tank) {
+            for (std::size_t i = 0; i < states; ++i)
+                at(tank, i) =
+                    std::max(kLeastState, values[std::min(tank, tanks_ - 1) * states + i]);
+        }
+    }
+
+    void store(std::span<double> values, std::size_t states) {
+        for (std::size_t tank = 0; tank < tanks_; ++tank) {
+            for (std::size_t i = 0; i < states; ++i) values[tank * states + i] = at(tank, i);
+        }
+    }
+
 private:
     std::size_t tanks_;
     std::size_t room_;
@@ -56,7 +75,7 @@ private:
 struct Conditions {
     double dilutionPerDay = 0;  ///< Of one tank.
     std::span<const double> feedStates;
-    SeasonOfDay season;
+    SeasonOfDay season = SeasonOfDay();
     double celsius = 35;
     double from = 0;
     double to = 1;

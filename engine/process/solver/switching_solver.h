@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 
 #include "process/integrate.h"
 #include "process/solver/span_solver.h"

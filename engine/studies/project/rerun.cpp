@@ -6,6 +6,8 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "process/scenario_file.h"
+#include "studies/explore/diagram.h"
+#include "studies/explore/ensemble.h"
 #include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
 #include "studies/scenario_io.h"
@@ -89,6 +91,11 @@ StudyRequest requestOf(const QJsonObject& manifest, const RunRecord* stored) {
     if (study == SensorOptions::kStudy)
         return softSensorStudy(
             sensorOptionsOf(manifest["options"], logIn(manifest["data"], stored)));
+    if (study == "diagram")
+        return diagramStudy(
+            diagramOptionsOf(manifest["options"], scenarioIn(manifest["data"], stored)));
+    if (designOf(manifest))
+        return ensembleStudy(ensembleOptionsOf(manifest, scenarioIn(manifest["data"], stored)));
     throw InputError("This is no manifest of a study that this Digestwin has: it names {}.",
                      inQuotes(study));
 }
