@@ -115,7 +115,7 @@ public:
             std::vector<Runner*> riders;
             for (Runner& runner : group) {
                 if (runner.ownForcing) runner.ownForcing->roll(readings_.days);
-                if (solver && !runner.stalled) {
+                if (solver && canRide(runner)) {
                     riders.push_back(&runner);
                 } else {
                     runAlone(runner, 0);
@@ -147,6 +147,16 @@ private:
                std::ranges::none_of(options_.keys, [](const std::string& key) {
                    return key == "tanks" || key == "feeds_per_day";
                });
+    }
+
+    [[nodiscard]] bool canRide(const Runner& runner) const {
+        const std::vector<StateVariable>& states = scenario_.model->states;
+        for (std::size_t i = 0; i < runner.states.size(); ++i) {
+            if (runner.states[i] < MemberSolver::kLeastBiomass &&
+                states[i % states.size()].trace == 0)
+                return false;
+        }
+        return !runner.stalled;
     }
 
     template <class Visit>

@@ -1,5 +1,7 @@
 #include "studies/explore/diagram.h"
 
+#include <QJsonArray>
+
 #include "studies/explore/margins.h"
 #include "studies/project/rerun.h"
 #include "support/scenarios.h"

@@ -116,6 +116,16 @@ private Q_SLOTS:
         VERIFY_NEAR(worst, 0.0, 3e-5);
     }
 
+    /// The biomass falls far below what single precision holds, and must regrow on time.
+    void aMemberComesBackFromWashout() {
+        const Scenario scenario = scenarioOfText(
+            "feed = 'constant'\n[parameters]\ndays = 250\ntanks = 1\nvolume = 45\nQ_in = 150\n"
+            "S1_in = 20000\n[[events]]\nday = 45\nkey = 'Q_in'\nvalue = 2");
+        QVERIFY(simulate(scenario).run["X1"].series[0][44] < 1e-40);
+        QVERIFY(last(simulate(scenario), "X1") > 0.1);
+        VERIFY_NEAR(worstErrorOf(scenario, Range::parse("mu_max1=1.1:1.5"), 3), 0.0, 2e-3);
+    }
+
     /// Alkalinity only flows, so after one day it shows that day's flow: Z = Z_in exp(-D).
     void ownFeedsHaveTheScenariosSpread() {
         EnsembleOptions options(scenarioOfText("[parameters]\ndays = 1\ntanks = 1\nQ_in_cv = 0.1\n"

@@ -28,7 +28,8 @@ public:
 
     [[nodiscard]] virtual std::size_t lanes() const = 0;
 
-    /// `states` are tank after tank. Lanes that are not needed must repeat a member.
+    /// `states` are tank after tank, with enough biomass. Lanes that are not needed must repeat a
+    /// member.
     virtual void seat(std::size_t lane, const AnyKinetics& kinetics,
                       std::span<const double> states) = 0;
 
