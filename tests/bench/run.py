@@ -206,6 +206,11 @@ class Bench:
             ),
         )
 
+    def tabpfn(self) -> None:
+        import tabpfn_peer  # Here, as its import takes seconds.
+
+        table(*tabpfn_peer.compare(self.run, self.scratch, self.seed))
+
     def gompertz_log(self, days: int) -> Path:
         amounts, gas = gompertz_peer.plant(self.seed, 18, days)
         log = pd.DataFrame(amounts, columns=[f"Feed {i + 1} (t/d)" for i in range(18)])
@@ -410,6 +415,7 @@ def main() -> None:
         "window",
         "growth",
         "lstm",
+        "tabpfn",
         "gompertz",
         "plants",
         "sensor",

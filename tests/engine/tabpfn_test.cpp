@@ -124,6 +124,9 @@ private Q_SLOTS:
         VERIFY_REFUSED(model.fit({{row, row.size()}, target}, {}), "missing or infinite");
         VERIFY_REFUSED(model.fit(data_.samples().slice(0, 0), {}), "no rows");
         VERIFY_REFUSED(TabPfn(v2_, {.contextRows = 10'001}), "from 1 to 10000");
+        const auto vast = std::make_shared<TabPfnWeights>(*v2_);
+        vast->network.thinkingRows.shape = {10'000'000, 16};
+        VERIFY_REFUSED(TabPfn(vast).fit(data_.samples(), {}), "over 2 GiB of memory");
         model.fit(data_.samples(), {});
         VERIFY_REFUSED(static_cast<void>(model.predict({row, row.size()})), "missing or infinite");
         VERIFY_REFUSED(static_cast<void>(model.predict({target, 1})), "Run its study again");

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "core/error.h"
 
@@ -98,7 +99,7 @@ FloatArray Checkpoint::read(const Pickled& tensor) {
         requireWithinLimit(count <= valuesLeft_);
         last += (array.shape[axis] - 1) * strides[axis];
     }
-    requireIntact(last < static_cast<std::int64_t>(bytes.size() / sizeof(float)));
+    requireIntact(std::cmp_less(last, bytes.size() / sizeof(float)));
     valuesLeft_ -= count;
 
     array.values.resize(count);

@@ -62,9 +62,10 @@ std::shared_ptr<const TabPfnWeights> TabPfnCache::load(TabPfnVersion version) co
     if (!QFileInfo::exists(toQString(path)))
         throw InputError("TabPFN {} has no weights here. {}", nameOf(version), howToGet(version));
     const auto readWeights = [&] {
-        auto weights =
-            std::make_shared<TabPfnWeights>(readTabPfnWeights(*readWeightsFile(path)->bytes()));
+        const auto file = readWeightsFile(path);
+        auto weights = std::make_shared<TabPfnWeights>(readTabPfnWeights(*file->bytes()));
         if (weights->version != version) throw InputError("It is of another version.");
+        weights->sha256 = file->hash();
         return weights;
     };
     const auto weights = withFile(path, readWeights, howToGet(version));

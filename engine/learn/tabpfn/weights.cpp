@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/files.h"
 #include "core/text.h"
 #include "learn/tabpfn/checkpoint.h"
 
@@ -160,7 +159,7 @@ TabPfnWeights readTabPfnWeights(std::string_view bytes) {
     requireIntact(std::ranges::is_sorted(borders));
     TabPfnNetwork network = networkOf(tensors, version, std::ssize(borders) - 1);
     network.columnSeed = settingOf(checkpoint.root(), "seed");
-    return {version, sha256(bytes), std::move(network), BarDistribution(borders)};
+    return {version, std::move(network), BarDistribution(borders)};
 }
 
 }  // namespace digestwin

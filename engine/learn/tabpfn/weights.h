@@ -19,12 +19,13 @@ std::string nameOf(TabPfnVersion version);
 /// A regression checkpoint as the makers released it. Once read, it is shared and never changed.
 struct TabPfnWeights {
     TabPfnVersion version;
-    std::string sha256;     ///< Of the file.
-    TabPfnNetwork network;  ///< v2.5's column table is not in the file, and is absent at first.
+    TabPfnNetwork network;
     BarDistribution bars;
+    std::string sha256;  ///< Of the file.
 };
 
-/// Throws InputError for any other file. The message calls the file "it".
+/// Leaves the SHA-256 and the column table to TabPfnCache. Throws InputError for any other file,
+/// with a message that calls the file "it".
 TabPfnWeights readTabPfnWeights(std::string_view bytes);
 
 }  // namespace digestwin
