@@ -15,3 +15,4 @@ dependencies:
   - pip
   - pip:
       - adm1-numba==0.1.0
+      - tabpfn==10.5.0
