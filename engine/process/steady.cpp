@@ -106,10 +106,15 @@ private:
         return slopes;
     }
 
-    /// Takes a step unless it would make a state negative, and returns the largest relative change.
+    /// Takes a step and returns the largest relative change, unless it would make a state negative,
+    /// or is so long that it would turn something that runs away into its opposite.
     std::optional<double> step(Tank& tank, Matrix matrix, Vector change, double days) const {
         matrix.diagonal().array() += 1 / days;
+        for (std::size_t i = 0; i < kStates; ++i) {
+            if (tank.barred[i]) matrix.row(i) = Vector::Unit(i);
+        }
         factors_.compute(matrix);
+        if (!factors_.hasPositiveDeterminant()) return std::nullopt;
         factors_.solveInPlace(change);
         State next{};
         double largest = 0;

@@ -103,6 +103,36 @@ private Q_SLOTS:
         QVERIFY(!QFile::exists(toQString(scratch.path("no.csv"))));
     }
 
+    void shardsOfAnEnsembleMergeToTheWhole() {
+        const Scratch scratch;
+        const auto ensemble = [&](const std::string& shard, const std::string& out) {
+            return cli({"ensemble", "--members", "24", "--days", "40", "--vary", "mu_max2=0.4:0.9",
+                        "--shard", shard, "--out", scratch.path(out)});
+        };
+        QCOMPARE(ensemble("1/1", "whole.csv").code, 0);
+        QCOMPARE(ensemble("1/2", "a.h5").code, 0);
+        QCOMPARE(ensemble("2/2", "b.h5").code, 0);
+        QCOMPARE(ensemble("3/2", "c.h5").code, 2);
+        const std::string out = scratch.path("merged.csv");
+        QCOMPARE(cli({"merge", scratch.path("a.h5"), "--out", out}).code, 2);
+        QVERIFY(!QFile::exists(toQString(out)));
+        const Ended merged =
+            cli({"merge", scratch.path("b.h5"), scratch.path("a.h5"), "--out", out, "--json"});
+        QCOMPARE(merged["members"].toInt(), 24);
+        QCOMPARE(readFile(out), readFile(scratch.path("whole.csv")));
+        QCOMPARE(readInputFile(out).table.column("CH4_Prod_L_d_p50").values.size(), 40U);
+    }
+
+    void aDiagramNamesItsLimitsAndWritesItsPoints() {
+        const Scratch scratch;
+        const Ended run = cli({"diagram", "--points", "3", "--retention", "5:25", "--strength",
+                               "2500:7500", "--out", scratch.path("grid.csv"), "--json"});
+        VERIFY_NEAR(run["least_retention_d"].toDouble(), 9.6, 0.01);
+        VERIFY_NEAR(run["coldest_least_retention_d"].toDouble(), 11.3, 0.01);
+        VERIFY_CONTAINS(toQString(readFile(scratch.path("grid.csv"))), "\n5,2500,Washed out,");
+        QCOMPARE(cli({"diagram", "--season", "spring"}).code, 2);
+    }
+
     void aStoredForecastPredictsAndShowsItsGates() {
         const Scratch scratch;
         const std::string project = scratch.path("p.dtw");

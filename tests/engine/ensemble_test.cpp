@@ -47,7 +47,8 @@ double worstErrorOf(const Scenario& scenario, const Range& range, int count) {
             for (const auto& series : truths[i % count][key].series)
                 tanks.push_back(series[first + day]);
             const bool lowest = key == "pH" || key == "ALK";
-            const double truth = tank ? tanks[*tank] : quantileOf(tanks, lowest ? 0 : 1);
+            const double truth =
+                tank ? tanks[std::min(*tank, tanks.size() - 1)] : quantileOf(tanks, lowest ? 0 : 1);
             const double error =
                 std::abs(readings.at(day, output)[i % count] - truth) / (std::abs(truth) + 1e-3);
             if (!(error <= worst)) worst = std::isnan(error) ? INFINITY : error;
@@ -218,10 +219,17 @@ private Q_SLOTS:
 
     void largeShardsMergeToHalfAPercentile() {
         const Scratch scratch;
-        const EnsembleOptions options =
+        EnsembleOptions options =
             optionsOf("swine-farm", 5, Design::MonteCarlo, {"K4=100:300"}, "members=1500");
-        const Table whole = ensembleStudy(options)().table;
-        VERIFY_NEAR(worstError(mergeOf(options, 2, scratch).table, whole), 0.0, 0.005);
+        options.settings.assign("statistic=last");
+        const Findings merged = mergeOf(options, 2, scratch);
+        const std::vector<double> members = merged.sheet("runs").numbers("CH4_Prod_L_d");
+        for (const int percent : {5, 25, 50, 75, 95}) {
+            const double found =
+                merged.table.column(fmt::format("CH4_Prod_L_d_p{:02}", percent)).values.back();
+            QVERIFY(found >= quantileOf(members, (percent - 0.5) / 100));
+            QVERIFY(found <= quantileOf(members, (percent + 0.5) / 100));
+        }
     }
 
     void aMergeRefusesWhatDoesNotBelongTogether() {

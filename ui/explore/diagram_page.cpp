@@ -16,7 +16,7 @@ namespace {
 
 class DiagramForm final : public ScenarioStudyForm {
 public:
-    explicit DiagramForm(Document& document)
+    DiagramForm(Document& document, Message* hint)
         : ScenarioStudyForm(document),
           settings_(new SettingsPanel(ParameterSet(diagramParameters()))),
           strengthLabel_(makeLabel()) {
@@ -34,6 +34,8 @@ public:
         rows().addWidget(settings_);
         rows().addWidget(makeLabel(tr("Axes, from and to"), "section"));
         rows().addLayout(grid);
+        rows().addSpacing(8);
+        rows().addWidget(hint);
         retention_ = addAxis(makeLabel(tr("Retention (d)")), tr("retention time"), 0);
         strength_ = addAxis(strengthLabel_, tr("strength"), 1);
         connect(settings_, &SettingsPanel::changed, this, &ScenarioStudyForm::changed);
@@ -74,16 +76,15 @@ private:
 }  // namespace
 
 FindingsPage* makeDiagramPage(Document& document, const std::function<void()>& loaded) {
-    FindingsPage* page = (new DiagramForm(document))
+    auto* hint = new Message("Diagram hint");
+    FindingsPage* page = (new DiagramForm(document, hint))
                              ->makePage({QObject::tr("Draw"),
                                          QObject::tr("See where the plant works, where it sours, "
                                                      "and where it washes out."),
                                          QObject::tr("Draw the diagram"), "Diagram message"});
-    auto* hint = new Message("Diagram hint");
     const auto invite = [hint] {
-        hint->showNote(QObject::tr("Click a point to load it into the twin."));
+        hint->showNote(QObject::tr("Click a point of the diagram to load it into the twin."));
     };
-    page->view().addControl(hint);
     QObject::connect(page, &FindingsPage::presented, hint, invite);
     const auto load = [&document, page, loaded](double retentionDays, double strength) {
         const std::optional<Scenario>& drawn = page->view().findings()->scenario;

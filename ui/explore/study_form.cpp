@@ -12,7 +12,6 @@ ScenarioStudyForm::ScenarioStudyForm(Document& document)
     : document_(document), rows_(new QVBoxLayout) {
     auto* about = new Message(tr("Scenario of the study"));
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
     layout->addWidget(makeLabel(tr("Plant"), "section"));
     layout->addWidget(about);
     layout->addLayout(rows_);

@@ -34,6 +34,8 @@ public:
         }
     }
 
+    [[nodiscard]] bool hasPositiveDeterminant() const { return (inverses_ < 0).count() % 2 == 0; }
+
     void solveInPlace(Eigen::Matrix<double, Size, 1>& x) const {
         for (const Entry& entry : down_) x[entry.row] -= entry.value * x[entry.column];
         x.array() *= inverses_;

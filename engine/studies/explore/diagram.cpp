@@ -59,7 +59,7 @@ public:
         winterMargins_ = coldest_ ? margins_ : marginsOf(winter_, monitor_.silent());
         bestFlow_ = winterMargins_.mostFlowM3PerDay / (1 + options_.settings["margin"] / 100);
         if (!std::isnan(bestFlow_)) bestFlow_ = bestFlowOf(winter_, bestFlow_, monitor_.silent());
-        addGrid();
+        addDiagram();
         addMargins();
         addEquilibria();
         addBestFlow();
@@ -96,7 +96,7 @@ private:
                 .stepY = (high - low) / (points - 1)};
     }
 
-    void addGrid() {
+    void addDiagram() {
         HeatMap map = grid();
         std::vector<SteadyState> cells(map.values.size());
         std::atomic<int> done = 0;
@@ -142,10 +142,15 @@ private:
                       .markers = {{retentionDays_, plant_.strength(), "Now"}}};
         if (!std::isnan(bestFlow_))
             figure.markers.push_back({volumeM3_ / bestFlow_, plant_.strength(), "Best"});
+        if (const double most = margins_.mostFlowM3PerDay; !std::isnan(most)) {
+            figure.markers.push_back(
+                {volumeM3_ / most, plant_.strength(),
+                 fmt::format("Limit: {:+.0f} % flow", percentAbove(most, plant_.flowM3PerDay()))});
+        }
         for (const double level : levelsFor(methane.values))
             figure.contours.push_back(contourOf(methane, level));
         findings_.add(std::move(figure), {.section = "Diagram"});
-        findings_.add(std::move(sheet), {.section = "Points", .printed = false});
+        findings_.add(std::move(sheet), {.printed = false});
     }
 
     /// As in "fails at 25 % more flow".
@@ -238,7 +243,7 @@ private:
             {.section = "Best flow"});
         findings_.decision += fmt::format(
             " With {} % of flow in hand in the coldest season, {} m³/d gives the most methane: "
-            "{} NL/d, against {} now.{}",
+            "{} NL/d, against {} at the present flow.{}",
             formatNumber(options_.settings["margin"]), formatNumber(bestFlow_, 3),
             formatNumber(best.methaneNlPerDay), formatNumber(winterMargins_.now.methaneNlPerDay),
             best.regime == Regime::Working ? "" : " If it soured there, it would not recover.");

@@ -143,7 +143,8 @@ private:
         const double warning = percentReaching(Severity::Warning);
         const double critical = percentReaching(Severity::Critical);
         const auto methane = [&](const char* key) {
-            return formatNumber(sheet.numbers(key)[EnsembleOptions::kMethane]);
+            return formatNumber(std::round(100 * sheet.numbers(key)[EnsembleOptions::kMethane]) /
+                                100);
         };
         findings_.headline = fmt::format("Methane {} to {} NL/d", methane("p05"), methane("p95"));
         findings_.decision = fmt::format(
