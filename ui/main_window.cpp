@@ -156,6 +156,8 @@ ExplorePage& MainWindow::showExplore() {
     if (explore_ == nullptr) {
         explore_ = new ExplorePage(document_);
         connect(explore_, &ExplorePage::twinWanted, this, [this] { showTwin(); });
+        connect(explore_, &ExplorePage::logWanted, this,
+                [this] { askForLog([this] { showExplore(); }); });
     }
     present(explore_, ExplorePlace);
     return *explore_;

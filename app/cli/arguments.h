@@ -80,6 +80,7 @@ struct ForecastArguments {
     std::vector<std::string> assumedVs;   ///< COLUMN=PERCENT
     std::vector<std::string> feedstocks;  ///< COLUMN=NAME
     std::string library;
+    std::string twin;
     bool namedOnly = false;
     Outputs outputs;
 };

@@ -17,6 +17,7 @@
 #include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
 #include "studies/sensor/models.h"
+#include "twin_commands.h"
 
 namespace digestwin::cli {
 namespace {
@@ -233,6 +234,7 @@ void addOptions(CLI::App& app, CommonArguments& common, ForecastArguments& argum
                    "One of " + joined(forecastModels()) + "; by default the best on validation");
     app.add_option("--baseline", options.baseline,
                    "The model that physics-residual corrects; by default linear");
+    app.add_option("--twin", arguments.twin, "The scenario file that the twin model starts from");
     app.add_flag("--codigestion", options.codigestion,
                  "Also run the fold ensemble, the Gompertz hybrid and their offsets");
     app.add_option("--library", arguments.library,
@@ -243,6 +245,40 @@ void addOptions(CLI::App& app, CommonArguments& common, ForecastArguments& argum
     addTrainingOutputs(app, arguments.outputs);
     addStudy(app, common);
     addLog(app, arguments.log);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, TwinArguments& arguments) {
+    app.add_option("file", arguments.log.file, "The plant's log")->required();
+    addScenario(app, arguments.scenario);
+    app.remove_option(app.get_option("--random-feed"));
+    app.add_option("--reactor", arguments.reactor, "One of several that have gas of their own");
+    addRepeated(app, "--measured", arguments.measured,
+                "A column to compare the twin with; by default, by role");
+    addRepeated(app, "--strength", arguments.strengths,
+                "COLUMN=g of COD from a litre of that feed, or from a g of its logged COD or VS");
+    app.add_option("--methane-fraction", arguments.methaneFraction,
+                   "Of the total biogas, for a model that only gives methane");
+    addChoice(app, "--flagged", arguments.flagged, "What becomes of values with a quality flag");
+    app.add_option("--out", arguments.outputs.run, "Write each day to this CSV file");
+    addRepeated(app, "--table", arguments.outputs.tables, "NAME=FILE writes a table as CSV");
+    addStudy(app, common);
+    addLog(app, arguments.log);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, CalibrateArguments& arguments) {
+    addRepeated(app, "--fit", arguments.fit,
+                "KEY[=LOW:HIGH] or strength:COLUMN; by default, what the data can identify");
+    app.add_option("--test-from", arguments.testFrom,
+                   "The first day that only checks the fit, or none; by default the last fifth do");
+    app.add_option("--save", arguments.save, "Write the calibrated twin to this scenario file");
+    addOptions(app, common, arguments.twin);
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, CatchUpArguments& arguments) {
+    addRepeated(app, "--what-if", arguments.whatIfs,
+                "load=+30%, COLUMN=-50%, strength=+10% or KEY=VALUE, joined by ;");
+    app.add_flag("--follow", arguments.follow, "Do it again whenever the file grows");
+    addOptions(app, common, arguments.twin);
 }
 
 void addOptions(CLI::App& app, CommonArguments& common, RerunArguments& arguments) {
@@ -410,6 +446,9 @@ int run(int argc, char** argv) {
     add("soft-sensor", "Learn to estimate VFA between laboratory samples", runSoftSensor);
     add("estimate", "Estimate VFA from new readings, by a stored soft sensor", runEstimate);
     add("plan", "Find the feed that meets a demand, by a stored Gompertz model", runPlan);
+    add("replay", "Drive the twin with a plant's log, beside its measurements", runReplay);
+    add("calibrate", "Fit the twin to a plant's log", runCalibrate);
+    add("catch-up", "Bring the twin up to a log's last row, and try what-ifs", runCatchUp);
     add("bmp", "Fit the curves of a batch test", runBmp);
     add("feedstocks", "List a feedstock library", runFeedstocks);
     add("datasets", "List the public datasets and the examples, or get one", runDatasets);

@@ -14,6 +14,7 @@
 #include "process/kinetics.h"
 #include "studies/codigestion/plan_problem.h"
 #include "studies/forecast/options.h"
+#include "studies/plant_twin/twin_options.h"
 #include "studies/recipe.h"
 #include "studies/sensor/options.h"
 #include "studies/twin/energy.h"
@@ -211,6 +212,7 @@ std::string parameterReference() {
     text += "\n## Surrogate\n\n" + markdownTable(byRecipe);
     add("Forecast", forecastParameters());
     add("Soft sensor", sensorParameters());
+    add("`replay`, `calibrate` and `catch-up`", plantTwinParameters());
     add("A feed plan's problem file", planParameters());
     return text;
 }

@@ -157,6 +157,7 @@ int runForecast(const CommonArguments& common, const ForecastArguments& argument
     if (!arguments.namedOnly) takeByRole(options);
     readFeedFacts(arguments.yields, &FeedFacts::yieldNlPerGVs, options);
     readFeedFacts(arguments.assumedVs, &FeedFacts::assumedVsPercent, options);
+    if (!arguments.twin.empty()) options.twin = loadScenario(arguments.twin);
     const FeedstockLibrary library = libraryIn(arguments.library);
     options.matchFeedstocks(library);
     for (const std::string& assignment : arguments.feedstocks) {
@@ -164,7 +165,7 @@ int runForecast(const CommonArguments& common, const ForecastArguments& argument
         options.chooseFeedstock(feed, name, library);
     }
     return runAndFinish(common, options, arguments.outputs,
-                        {arguments.log.mapping, arguments.library});
+                        {arguments.log.mapping, arguments.library, arguments.twin});
 }
 
 }  // namespace digestwin::cli

@@ -80,7 +80,7 @@ LeastSquares::Solution LeastSquares::solve() const {
                                 return logitOf(bounds[i].guess, bounds[i]);
                             })};
     ceres::TinySolver<OnLogits> solver;
-    solver.options.max_num_iterations = 200;
+    solver.options.max_num_iterations = mostIterations;
     solver.options.function_tolerance = tolerance;
     solver.options.initial_trust_region_radius = 100;
     VectorXd logits;
@@ -97,7 +97,7 @@ LeastSquares::Solution LeastSquares::solve() const {
     Solution solution{VectorXd(count), VectorXd(count)};
     for (Index i = 0; i < count; ++i)
         std::tie(solution.values[i], solution.deviations[i]) = valueOf(logits[i], bounds[i]);
-    if (pull == 0) return solution;
+    if (pull == 0 || !withDeviations) return solution;
     VectorXd all(function.NumResiduals());
     Eigen::MatrixXd jacobian(all.size(), count);
     function(logits.data(), all.data(), jacobian.data());

@@ -5,16 +5,10 @@
 
 #include <Eigen/Core>
 
+#include "learn/bound.h"
+
 // Only sources of this layer include this.
 namespace digestwin {
-
-/// Where a fitted number may lie, and the best guess at it.
-struct Bound {
-    double guess = 0;
-    double low = 0;
-    double high = 1;
-    bool logarithmic = false;
-};
 
 struct LeastSquares {
     /// Writes the residuals at `values`, and unless it is null, their derivatives.
@@ -31,11 +25,13 @@ struct LeastSquares {
     /// decides what the data leave open.
     double pull = 0;
     double tolerance = 1e-10;  ///< Of the sum of squares.
+    int mostIterations = 200;
+    bool withDeviations = true;
 
     struct Solution {
         Eigen::VectorXd values;
 
-        // Only with a pull.
+        // Only with a pull, and if they are asked for.
         Eigen::VectorXd deviations;
         double freedom = 0;  ///< How many of the values the data have decided, in effect.
     };

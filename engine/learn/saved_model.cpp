@@ -1,5 +1,7 @@
 #include "learn/saved_model.h"
 
+#include <map>
+
 #include "core/error.h"
 #include "core/text.h"
 #include "learn/boosted_trees.h"
@@ -28,6 +30,11 @@ namespace {
     throw InputError(
         "This Digestwin cannot run a model of the kind {}. The project keeps it as it is.",
         inQuotes(saved.kind));
+}
+
+auto& addedKinds() {
+    static std::map<std::string, std::unique_ptr<Forecaster> (*)(const SavedModel&)> kinds;
+    return kinds;
 }
 
 }  // namespace
@@ -74,7 +81,13 @@ std::unique_ptr<Forecaster> loadForecaster(const SavedModel& saved) {
     if (saved.kind == FoldForecaster::kKind) return std::make_unique<FoldForecaster>(saved);
     if (saved.kind == OffsetForecaster::kKind) return std::make_unique<OffsetForecaster>(saved);
     if (saved.kind == Ensemble::kKind) return std::make_unique<Ensemble>(saved);
+    if (addedKinds().contains(saved.kind)) return addedKinds().at(saved.kind)(saved);
     unknown(saved);
+}
+
+bool addForecasterKind(const char* kind,
+                       std::unique_ptr<Forecaster> (*load)(const SavedModel&)) noexcept {
+    return addedKinds().emplace(kind, load).second;
 }
 
 }  // namespace digestwin

@@ -27,4 +27,9 @@ struct SavedModel {
 std::unique_ptr<Regressor> loadRegressor(const SavedModel& saved);
 std::unique_ptr<Forecaster> loadForecaster(const SavedModel& saved);
 
+/// Lets loadForecaster run a kind from a layer that this one cannot see. Returns true, so that a
+/// constant can call it as the program starts.
+bool addForecasterKind(const char* kind,
+                       std::unique_ptr<Forecaster> (*load)(const SavedModel&)) noexcept;
+
 }  // namespace digestwin

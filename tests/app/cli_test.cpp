@@ -133,6 +133,27 @@ private Q_SLOTS:
         QCOMPARE(cli({"diagram", "--season", "spring"}).code, 2);
     }
 
+    void aCalibratedTwinIsSavedCaughtUpAndForecasts() {
+        const Scratch scratch;
+        const std::string log = scratch.path("log.csv");
+        const std::string twin = scratch.path("twin.toml");
+        cli({"synthesize", "--preset", "well-loaded", "--set", "mu_max2=0.55", "--days", "200",
+             "--out", log});
+        const Ended fit = cli({"calibrate", log, "--preset", "well-loaded", "--flagged", "keep",
+                               "--fit", "mu_max2=0.2:2", "--save", twin, "--json"});
+        VERIFY_NEAR(fit["tables"]["parameters"][0]["value"].toDouble(), 0.55, 0.02);
+        const Ended ahead = cli({"catch-up", log, "--scenario", twin, "--flagged", "keep",
+                                 "--what-if", "load=+30%", "--json"});
+        QCOMPARE(ahead["tables"]["what-ifs"][1]["what_if"].toString(), "load=+30%");
+        QCOMPARE(cli({"forecast", log, "--target", "Methane (Nm3/d)", "--gas", "methane", "--model",
+                      "twin", "--twin", twin, "--set", "rounds=5"})
+                     .code,
+                 0);
+        const Ended unused = cli({"replay", log, "--set", "Q_in=3"});
+        QCOMPARE(unused.code, 2);
+        VERIFY_CONTAINS(unused.error, "the feed comes from the log");
+    }
+
     void aStoredForecastPredictsAndShowsItsGates() {
         const Scratch scratch;
         const std::string project = scratch.path("p.dtw");

@@ -4,6 +4,7 @@
 //   lstm LOG.csv WINDOW SEED EPOCHS OUT     and writes its sequences, then their targets, as floats
 //   gompertz LOG.csv DAYS_BETWEEN           the rolling calibration
 //   grid NAME ROWS                          of the soft sensor, on rows of four doubles
+//   calibrate LOG.csv SCENARIO.toml KEY=LOW:HIGH...
 #include <algorithm>
 #include <chrono>
 #include <cstring>
@@ -22,6 +23,8 @@
 #include "studies/codigestion/planner.h"
 #include "studies/forecast/problem.h"
 #include "studies/manifest.h"
+#include "studies/plant_twin/log_record.h"
+#include "studies/plant_twin/parameter_fit.h"
 #include "studies/scenario_io.h"
 #include "studies/simulation.h"
 
@@ -121,6 +124,20 @@ void measureGrid(const std::string& name, const std::string& path) {
                          {"rmse", score(test.targets, tuned.predict(test.features)).rmse}});
 }
 
+void measureCalibration(std::span<const std::string> words) {
+    const TiedTwin twin = tie({.log = readInputFile(words[1]),
+                               .scenario = loadScenario(words[2]),
+                               .flagged = Flagged::Keep});
+    FitPlan plan{.endDay = twin.record.days(), .threads = false};
+    std::ranges::transform(words.subspan(3), std::back_inserter(plan.requests), FitRequest::parse);
+    const std::clock_t start = std::clock();
+    const ParameterFit result = fitParameters(twin.scenario, twin.record, plan);
+    const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    QJsonArray values;
+    for (const auto& estimate : result.fit.estimates) values.append(estimate.value);
+    std::cout << toText({{"seconds", seconds}, {"values", values}});
+}
+
 void measureReader(const std::string& path) {
     std::cout << toText(
         {{"read_s", medianSeconds([&] { readRawTable(*Source::ofFile(path)); }, 1)}});
@@ -137,6 +154,7 @@ int main(int argc, char** argv) {
     if (words.at(0) == "solver") measureSolver(words.at(1), words.at(2), words.at(3));
     if (words[0] == "grid") measureGrid(words.at(1), words.at(2));
     if (words[0] == "reader") measureReader(words.at(1));
+    if (words[0] == "calibrate") measureCalibration(words);
     if (words[0] == "lstm") measureLstm(words.at(1), whole(2), whole(3), whole(4), words.at(5));
     if (words[0] == "gompertz") measureGompertz(words.at(1), whole(2));
 }

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import adm1_peer
+import calibration_bench
 import ensemble_bench
 import gompertz_peer
 import lstm_peer
@@ -102,6 +103,10 @@ class Bench:
             ("ADM1", "adm1-numba: time; error", "Digestwin", "Speed", "With outputs and audits"),
             *rows,
         )
+
+    def calibration(self) -> None:
+        engine = partial(self.run, "bench-engine")
+        table(*calibration_bench.speed(self.cli, engine, self.scratch, self.seed))
 
     def ensemble(self) -> None:
         table(*ensemble_bench.speed(self.cli, self.scratch, STATE_COLUMNS))
@@ -411,6 +416,7 @@ def main() -> None:
         "solver",
         "adm1",
         "ensemble",
+        "calibration",
         "reading",
         "window",
         "growth",

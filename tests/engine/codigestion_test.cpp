@@ -134,7 +134,7 @@ private Q_SLOTS:
         ForecastOptions options = optionsFor(syntheticLog(kLogDays), 1, true);
         options.codigestion = true;
         const TrainingResult result = trainForecast(options);
-        QCOMPARE(result.scores.size(), forecastModels().size());
+        QCOMPARE(result.scores.size(), forecastModels().size() - 1);  // All but the twin.
         const Sheet& days = *result.sheet("comparison-days");
         const Sheet hybrid = result.sheet("comparison")->where("model", kHybrid);
         QCOMPARE(hybrid.numbers("offset_mape_percent").front(),

@@ -1,8 +1,10 @@
 #include "ui/explore/explore_page.h"
 
 #include "studies/manifest.h"
+#include "studies/plant_twin/twin_studies.h"
 #include "ui/explore/diagram_page.h"
 #include "ui/explore/ensemble_page.h"
+#include "ui/explore/plant_page.h"
 
 namespace digestwin {
 
@@ -17,6 +19,11 @@ ExplorePage::ExplorePage(Document& document) : LazyTabs(tr("Explore")) {
     addEnsemble(tr("Ensemble"), Design::MonteCarlo);
     addEnsemble(tr("Sensitivity"), Design::Sobol);
     addEnsemble(tr("Sweep"), Design::Sweep);
+    addStudy(tr("Your plant"), kReplayStudy, [this, &document] {
+        auto* page = new PlantPage(document);
+        connect(page, &PlantPage::logWanted, this, &ExplorePage::logWanted);
+        return page;
+    });
 }
 
 void ExplorePage::addStudy(const QString& title, std::string_view study,
@@ -26,7 +33,8 @@ void ExplorePage::addStudy(const QString& title, std::string_view study,
 }
 
 void ExplorePage::presentStored(const SharedFindings& findings) {
-    const auto tab = tabs_.find(textOf(findings->manifest["study"]));
+    const std::string study = textOf(findings->manifest["study"]);
+    const auto tab = tabs_.find(std::ranges::count(kTwinStudies, study) > 0 ? kReplayStudy : study);
     if (tab == tabs_.end()) return;
     setCurrentIndex(tab->second.index);
     if (tab->second.page != nullptr) tab->second.page->presentStored(findings);

@@ -19,6 +19,7 @@ public:
 
 Q_SIGNALS:
     void twinWanted();
+    void logWanted();
 
 private:
     /// `study` is its name in a manifest.

@@ -5,6 +5,7 @@
 
 #include "core/qt_text.h"
 #include "core/text.h"
+#include "studies/forecast/candidates.h"
 #include "ui/study/log_choice.h"
 #include "ui/train/log_form.h"
 #include "ui/widgets/controls.h"
@@ -94,7 +95,12 @@ void TrainForm::showSource() {
 }
 
 TrainingRequest TrainForm::request() const {
-    if (forecasting()) return logForm_->options();
+    if (forecasting()) {
+        ForecastOptions forecast = logForm_->options();
+        if (!document_.scenario().feedStrengths.empty() && needsTwin(forecast))
+            forecast.twin = document_.scenario();
+        return forecast;
+    }
     SurrogateOptions options{.recipe = recipes().at(recipe_->currentIndex())};
     options.recipe.settings = settings_->values();
     if (source_->currentIndex() == TwinSource) {

@@ -31,6 +31,10 @@ struct PlantPhysics {
     double usualRetentionDays = 30;  ///< Where the log gives none.
     Track vfaOverAlkalinity;         ///< The worst of the digesters.
     double warningRatio = 0;
+
+    // Empty unless the twin needs them.
+    Track celsius;               ///< Of the tanks.
+    std::vector<Track> samples;  ///< Each feed's COD or VS.
 };
 
 /// What the feed-response filter made of each origin.

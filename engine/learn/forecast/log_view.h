@@ -94,6 +94,10 @@ public:
         return {log_->physics.vfaOverAlkalinity, origin_};
     }
     [[nodiscard]] double warningRatio() const { return log_->physics.warningRatio; }
+    [[nodiscard]] KnownSeries celsius() const { return {log_->physics.celsius, origin_}; }
+    [[nodiscard]] KnownSeries samples(std::size_t feed) const {
+        return {log_->physics.samples.at(feed), origin_};
+    }
 
     // FeedResponse says what these are.
     [[nodiscard]] std::span<const double> responsePath() const;

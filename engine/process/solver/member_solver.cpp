@@ -95,6 +95,17 @@ public:
         }
     }
 
+    void startMeters() override { metering_ = true; }
+
+    void report(std::size_t lane, CascadeState& state) override {
+        for (std::size_t tank = 0; tank < tanks_.size(); ++tank) {
+            Point& point = tanks_[tank].at[now_];
+            for (std::size_t i = 0; i < kStates; ++i) state.at(tank, i) = point.x[i][lane];
+            for (std::size_t i = 0; i < point.gas.size(); ++i)
+                state.at(tank, kStates + i) = point.gas[i][lane];
+        }
+    }
+
     void setConditions(std::optional<std::size_t> lane, const Conditions& conditions) override {
         const auto set = [&](Pack& pack, double value) {
             if (lane) {
@@ -143,14 +154,18 @@ private:
     /// short. The benchmark checks the true error.
     static double allowance(double stepDays) { return std::clamp(40 * stepDays, 1.0, 8.0); }
 
+    using Gases = std::array<Pack, Kinetics::kGases>;
+
     struct Point {
         State x;
         State carry;  ///< What rounding took from it.
+        Gases gas;    ///< Since the span began.
     };
 
     struct Tank {
         std::array<Point, 3> at;
         std::array<State, kStages> slopes;
+        std::array<Gases, kStages> gasRates;
     };
 
     /// Whether the last state is that of the feed in every tank.
@@ -169,6 +184,7 @@ private:
         std::size_t here = now_;
         std::size_t next = (now_ + 1) % 3;
         Pack norms(0.0);
+        for (Tank& tank : tanks_) tank.at[now_].gas.fill(Pack(0.0));
         for (int attempt = 0; attempt < mostSteps; ++attempt) {
             norms = step<Moving>(here, next, static_cast<float>(plan.time()),
                                  static_cast<float>(plan.step()));
@@ -199,6 +215,11 @@ private:
         for (Tank& tank : tanks_) {
             const Point& before = tank.at[from];
             Point& after = tank.at[to];
+            for (std::size_t i = 0; metering_ && i < after.gas.size(); ++i) {
+                after.gas[i] = before.gas[i];
+                for (std::size_t s = 0; s < kStages; ++s)
+                    after.gas[i] = after.gas[i] + (step * table.b[s]) * tank.gasRates[s][i];
+            }
             for (std::size_t i = Moving; i < kStates; ++i) {
                 after.x[i] = before.x[i];
                 after.carry[i] = before.carry[i];
@@ -231,6 +252,7 @@ private:
                     x[i] = x[i] + weights[s] * tank.slopes[s][i];
             }
             const auto reaction = rates_.react(x, tFactor);
+            if (metering_) tank.gasRates[Stage] = reaction.gasNlPerDay;
             for (std::size_t i = 0; i < Moving; ++i) {
                 tank.slopes[Stage][i] =
                     changeOf(rates_, i, dilution_, upstream[i], x[i], reaction.change[i]);
@@ -269,6 +291,7 @@ private:
     std::size_t now_ = 0;  ///< Which of a tank's points.
     std::vector<Pack> x_, tapped_;
     double openingStep_ = kFirstStepDays;
+    bool metering_ = false;
 };
 
 std::unique_ptr<MemberSolver> makeSolver(const AnyKinetics& kinetics, std::size_t tanks,

@@ -13,7 +13,7 @@ namespace digestwin {
 ///
 /// Their rates are in single precision, which doubles the lanes. Each state carries its rounding
 /// error along, so that a tolerance of kTightestTolerance holds. They take the same steps: those
-/// that keep the error of every one of them within it. It keeps no meters.
+/// that keep the error of every one of them within it. It only meters gas, and only if asked.
 class MemberSolver {
 public:
     static constexpr std::size_t kMostLanes = 8;
@@ -44,6 +44,12 @@ public:
     /// Null if all got through. Otherwise none has moved, and it is a lane that is too stiff or has
     /// too little biomass.
     virtual std::optional<std::size_t> advance(double from, double to, int mostSteps) = 0;
+
+    /// From now on, it adds up each span's gas.
+    virtual void startMeters() = 0;
+
+    /// Writes a lane's states, and the gas of the last span.
+    virtual void report(std::size_t lane, CascadeState& state) = 0;
 
     /// At the end of a day.
     virtual void read(std::span<const Tap> taps, std::span<Values> values) = 0;

@@ -11,6 +11,7 @@
 #include "learn/forecast/recurrent_forecaster.h"
 #include "learn/forecast/residual_forecaster.h"
 #include "learn/ridge.h"
+#include "studies/plant_twin/twin_forecaster.h"
 #include "studies/training_result.h"
 
 namespace digestwin {
@@ -34,7 +35,7 @@ Made makeLinear(Materials& /*materials*/) {
 }
 
 Made makeTrees(Materials& m) {
-    return std::make_unique<ResidualForecaster>([settings = m.settings, random = m.random] {
+    return std::make_unique<ResidualForecaster>([settings = m.options.settings, random = m.random] {
         return std::make_unique<BoostedTrees>(settings, random, 1);
     });
 }
@@ -45,18 +46,28 @@ Made makeEnsemble(Materials& m) {
 
 template <NetworkSettings (*settingsOf)(const ParameterSet&)>
 Made makeNetwork(Materials& m) {
-    return std::make_unique<RecurrentForecaster>(m.parts[0], settingsOf(m.settings), m.random);
+    return std::make_unique<RecurrentForecaster>(m.parts[0], settingsOf(m.options.settings),
+                                                 m.random);
 }
 
 Made makeFolds(Materials& m) {
     return std::make_unique<FoldForecaster>(
         m.parts.empty() ? nullptr : m.parts[0],
-        FoldEnsemble(m.settings.whole("ensemble_folds"), m.random));
+        FoldEnsemble(m.options.settings.whole("ensemble_folds"), m.random));
 }
 
 Made makeOffset(Materials& m) {
     return std::make_unique<OffsetForecaster>(m.parts[0]);
 }
+
+Made makeTwin(Materials& m) {
+    return std::make_unique<TwinForecaster>(m.options);
+}
+
+// The twin's layer lies beside that of the other models, which may still build on it.
+[[maybe_unused]] const bool kTwinLoads = addForecasterKind(
+    TwinForecaster::kKind,
+    [](const SavedModel& saved) -> Made { return std::make_unique<TwinForecaster>(saved); });
 
 bool isCodigestion(const Candidate& candidate) {
     return candidate.family == Family::Gompertz || candidate.family == Family::Slow;
@@ -72,8 +83,16 @@ bool joins(const Candidate& candidate, const ForecastOptions& options) {
     case Family::Neural: return open || options.fullStudy;
     case Family::Gompertz: return options.codigestion || (open && !options.feeds.empty());
     case Family::Slow: return options.codigestion;
+    case Family::Twin: return false;
     }
     return false;
+}
+
+bool isNeeded(std::string_view part, const ForecastOptions& options) {
+    return std::ranges::any_of(candidates(), [&](const Candidate& candidate) {
+        return (candidate.name == options.model || joins(candidate, options)) &&
+               buildsOn(candidate.name, part, options);
+    });
 }
 
 }  // namespace
@@ -91,6 +110,7 @@ const std::vector<Candidate>& candidates() {
         {"fold-ensemble-offset", Family::Slow, makeOffset, {kFoldEnsemble}},
         {kHybrid, Family::Slow, makeFolds, {kGompertz}},
         {"gompertz-hybrid-offset", Family::Slow, makeOffset, {kHybrid}},
+        {kTwin, Family::Twin, makeTwin},
         {kLstm, Family::Neural, makeNetwork<NetworkSettings::plain>, {kPersistence}},
         {"ensemble", Family::Neural, makeEnsemble, {kXgboost, kLstm}},
         {kPhysicsResidual, Family::Neural, makeNetwork<NetworkSettings::physicsGuided>, {""}}};
@@ -123,11 +143,11 @@ bool buildsOn(std::string_view model, std::string_view part, const ForecastOptio
 }
 
 bool needsGompertz(const ForecastOptions& options) {
-    return std::ranges::any_of(candidates(), [&](const Candidate& candidate) {
-        if (candidate.name != options.model && !joins(candidate, options)) return false;
-        return buildsOn(candidate.name, kGompertz, options) ||
-               buildsOn(candidate.name, kFoldEnsemble, options);
-    });
+    return isNeeded(kGompertz, options) || isNeeded(kFoldEnsemble, options);
+}
+
+bool needsTwin(const ForecastOptions& options) {
+    return isNeeded(kTwin, options);
 }
 
 std::vector<std::string> entrantsOf(const ForecastOptions& options,

@@ -13,13 +13,14 @@ inline constexpr const char* kPhysicsResidual = "physics-residual";
 inline constexpr const char* kGompertz = "gompertz";
 inline constexpr const char* kFoldEnsemble = "fold-ensemble";
 inline constexpr const char* kHybrid = "gompertz-hybrid";
+inline constexpr const char* kTwin = "twin";
 inline constexpr const char* kOffsetSuffix = "-offset";
 
 /// A model that a forecast study can run.
 struct Candidate {
     /// What it is made from, for one origin.
     struct Materials {
-        const ParameterSet& settings;
+        const ForecastOptions& options;
         RandomStream random;
         std::vector<std::shared_ptr<const Forecaster>> parts;  ///< Fitted at the same origin,
         std::vector<std::vector<double>> partErrors;  ///< with their validation errors until then.
@@ -31,6 +32,7 @@ struct Candidate {
         Gompertz,
         Slow,  ///< It also needs the Gompertz model, and is fitted only before validation and the
                ///< test.
+        Twin,  ///< It is fitted as seldom, and only runs if it is asked for.
     };
 
     std::string_view name;
@@ -56,6 +58,9 @@ bool buildsOn(std::string_view model, std::string_view part, const ForecastOptio
 
 /// Whether the log must have its GompertzRoll.
 bool needsGompertz(const ForecastOptions& options);
+
+/// Whether it must have the twin's inputs.
+bool needsTwin(const ForecastOptions& options);
 
 /// The models that a study backtests, besides what they build on. Notes an absent neural module.
 /// Throws InputError if what is asked for cannot run.

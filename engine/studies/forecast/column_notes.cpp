@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "learn/metrics.h"
 
 namespace digestwin {
 
@@ -45,15 +46,16 @@ void noteSilentFeed(const Column& feed, const Column& target, std::vector<std::s
                     inQuotes(feed.name), blanks));
 }
 
+double usualHighOf(std::vector<double> amounts) {
+    std::erase_if(amounts, [](double amount) { return !(amount > 0); });
+    return quantileOf(std::move(amounts), 0.9);
+}
+
 void noteOddFeed(const Column& feed, const Column& target, int firstDay, Calendar calendar,
                  std::vector<std::string>& notes) {
     noteSilentFeed(feed, target, notes);
-    std::vector<double> amounts = feed.values;
-    std::erase_if(amounts, [](double amount) { return !(amount > 0); });
-    if (amounts.empty()) return;
-    const auto high = amounts.begin() + std::ssize(amounts) * 9 / 10;
-    std::ranges::nth_element(amounts, high);
-    const auto wild = [&](double amount) { return amount > 5 * *high; };
+    const double most = kWildFeedFactor * usualHighOf(feed.values);
+    const auto wild = [&](double amount) { return amount > most; };
     if (const auto first = std::ranges::find_if(feed.values, wild); first != feed.values.end()) {
         notes.push_back(fmt::format(
             "{} is {} on {}, over five times its usual high. Days like that: {}. Check them; the "
@@ -66,7 +68,7 @@ void noteOddFeed(const Column& feed, const Column& target, int firstDay, Calenda
     int blanks = 0;
     for (std::size_t row = 0; row < feed.values.size(); ++row)
         blanks += std::isnan(feed.values[row]) && !std::isnan(target.values[row]) ? 1 : 0;
-    if (blanks > std::ssize(amounts) / 5 && std::ranges::count(feed.values, 0.0) == 0) {
+    if (blanks > std::ssize(feed.values) / 5 && std::ranges::count(feed.values, 0.0) == 0) {
         notes.push_back(
             fmt::format("{} is blank on {} days with gas, and never zero. Those days count as not "
                         "logged. If nothing was fed on "

@@ -16,4 +16,10 @@ void noteOddFeed(const Column& feed, const Column& target, int firstDay, Calenda
 /// Only whether it is blank at the end of the log. noteOddFeed includes this.
 void noteSilentFeed(const Column& feed, const Column& target, std::vector<std::string>& notes);
 
+/// What nine in ten of a feed's amounts above zero stay below. Missing if there are none.
+double usualHighOf(std::vector<double> amounts);
+
+/// An amount that is this many times the usual high is more likely a slip than a meal.
+inline constexpr double kWildFeedFactor = 5;
+
 }  // namespace digestwin

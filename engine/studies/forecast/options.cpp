@@ -9,7 +9,9 @@
 #include "core/text.h"
 #include "learn/boosted_trees.h"
 #include "learn/forecast/recurrent_forecaster.h"
+#include "process/scenario_file.h"
 #include "studies/manifest.h"
+#include "studies/plant_twin/twin_options.h"
 
 namespace digestwin {
 namespace {
@@ -134,25 +136,27 @@ QJsonObject toJson(const ForecastOptions& options) {
     QJsonObject entries;
     for (const auto& [feed, entry] : options.feedstocks)
         entries[toQString(feed)] = toQString(toToml({entry}));
-    return {{"target", toQString(options.target)},
-            {"reactor", toQString(options.reactor)},
-            {"gas", options.gas == GasKind::Methane ? "methane" : "biogas"},
-            {"unit", toQString(options.unit)},
-            {"feed_columns", toJson(options.feeds)},
-            {"inputs", toJson(options.inputs)},
-            {"digesters", digesters},
-            {"feed_yields", yields},
-            {"assumed_vs", assumed},
-            {"feedstocks", entries},
-            {"codigestion", options.codigestion},
-            {"feed_plan", options.feedPlanKnown},
-            {"pool_reactors", options.poolReactors},
-            {"full_study", options.fullStudy},
-            {"test_from", toQString(options.testFrom)},
-            {"model", toQString(options.model)},
-            {"baseline", toQString(options.baseline)},
-            {"settings", toJson(options.settings)},
-            {"seed", qint64{options.seed}}};
+    QJsonObject json{{"target", toQString(options.target)},
+                     {"reactor", toQString(options.reactor)},
+                     {"gas", options.gas == GasKind::Methane ? "methane" : "biogas"},
+                     {"unit", toQString(options.unit)},
+                     {"feed_columns", toJson(options.feeds)},
+                     {"inputs", toJson(options.inputs)},
+                     {"digesters", digesters},
+                     {"feed_yields", yields},
+                     {"assumed_vs", assumed},
+                     {"feedstocks", entries},
+                     {"codigestion", options.codigestion},
+                     {"feed_plan", options.feedPlanKnown},
+                     {"pool_reactors", options.poolReactors},
+                     {"full_study", options.fullStudy},
+                     {"test_from", toQString(options.testFrom)},
+                     {"model", toQString(options.model)},
+                     {"baseline", toQString(options.baseline)},
+                     {"settings", toJson(options.settings)},
+                     {"seed", qint64{options.seed}}};
+    if (options.twin) json["twin_toml"] = toQString(toToml(*options.twin));
+    return json;
 }
 
 ForecastOptions forecastOptionsOf(const QJsonValue& json, InputFile log) {
@@ -171,6 +175,7 @@ ForecastOptions forecastOptionsOf(const QJsonValue& json, InputFile log) {
                             .model = textOf(json["model"]),
                             .seed = seedIn(json)};
     if (json["baseline"].isString()) options.baseline = textOf(json["baseline"]);
+    if (json["twin_toml"].isString()) options.twin = twinFromToml(textOf(json["twin_toml"]));
     for (const QJsonValue digester : json["digesters"].toArray())
         options.digesters.push_back({textOf(digester["vfa"]), textOf(digester["alkalinity"])});
     for (const auto& [key, fact] : {std::pair("feed_yields", &FeedFacts::yieldNlPerGVs),

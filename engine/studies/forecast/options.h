@@ -7,6 +7,7 @@
 #include <QJsonObject>
 
 #include "core/random.h"
+#include "process/scenario.h"
 #include "studies/codigestion/feedstock.h"
 #include "studies/input_file.h"
 #include "studies/plant_warnings.h"
@@ -49,6 +50,7 @@ struct ForecastOptions {
     std::string testFrom;  ///< An ISO date or a day number. If empty, the last fifth is the test.
     std::string model;     ///< If empty, the best on validation.
     std::string baseline = "linear";  ///< What the physics-guided network corrects.
+    std::optional<Scenario> twin;     ///< What the twin model starts from, if not the usual one.
     ParameterSet settings{forecastParameters()};
     Seed seed = kDefaultSeed;
 

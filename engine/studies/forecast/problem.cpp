@@ -12,6 +12,7 @@
 #include "studies/forecast/candidates.h"
 #include "studies/forecast/column_notes.h"
 #include "studies/forecast/plant_physics.h"
+#include "studies/plant_twin/twin_forecaster.h"
 
 namespace digestwin {
 namespace {
@@ -161,6 +162,7 @@ DailyLog dailyLogOf(const ForecastOptions& options, const Choice& choice, int up
             dailyColumn(options.log, input, options.log.meanings[input].role, notes));
     }
     log.physics = physicsOf(options, choice.target, log.target.unit, choice.feeds, notes);
+    if (needsTwin(options)) addTwinInputs(options, log.physics, notes);
     log.response = feedResponseOf(log, monitor);
     if (needsGompertz(options)) {
         log.gompertz =

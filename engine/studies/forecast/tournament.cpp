@@ -44,7 +44,9 @@ Tournament::Tournament(const ForecastOptions& options, const DailyLog& log, Spli
         for (Entrant& entrant : entrants_) {
             if (roundOf(entrant.name, options) != round) continue;
             entrant.fits.resize(folds_.size());
-            const bool slow = candidateNamed(entrant.name).family == Candidate::Family::Slow;
+            const Candidate::Family family = candidateNamed(entrant.name).family;
+            const bool slow =
+                family == Candidate::Family::Slow || family == Candidate::Family::Twin;
             for (std::size_t fold = 0; fold < folds_.size(); ++fold) {
                 if (!slow || fold == 0 || fold == split_.validation.size())
                     ready.push_back({&entrant, fold});
@@ -92,7 +94,7 @@ std::shared_ptr<const Forecaster> Tournament::fitAt(std::string_view name, int o
 
     const Candidate& candidate = candidateNamed(name);
     Candidate::Materials materials{
-        options_.settings, RandomStream(options_.seed, fmt::format("{} from {}", name, origin))};
+        options_, RandomStream(options_.seed, fmt::format("{} from {}", name, origin))};
     for (const std::string& part : candidate.parts(options_)) {
         materials.parts.push_back(fitAt(part, origin, monitor));
         materials.partErrors.push_back(validationErrors(part, origin));

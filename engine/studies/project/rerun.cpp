@@ -10,6 +10,7 @@
 #include "studies/explore/ensemble.h"
 #include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
+#include "studies/plant_twin/twin_studies.h"
 #include "studies/scenario_io.h"
 #include "studies/sensor/soft_sensor.h"
 
@@ -96,6 +97,8 @@ StudyRequest requestOf(const QJsonObject& manifest, const RunRecord* stored) {
             diagramOptionsOf(manifest["options"], scenarioIn(manifest["data"], stored)));
     if (designOf(manifest))
         return ensembleStudy(ensembleOptionsOf(manifest, scenarioIn(manifest["data"], stored)));
+    if (std::ranges::count(kTwinStudies, study) > 0)
+        return twinStudyOf(manifest, logIn(manifest["data"], stored));
     throw InputError("This is no manifest of a study that this Digestwin has: it names {}.",
                      inQuotes(study));
 }
