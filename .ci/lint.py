@@ -5,10 +5,12 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -64,64 +66,99 @@ def units_of(build: Path) -> list[Unit]:
     return units
 
 
-def tidy_command(unit: Unit) -> list[str]:
+@dataclass(frozen=True)
+class Check:
+    name: str
+    flags_of: Callable[[Unit], list[str]]
+    command_of: Callable[[Unit, list[str]], list[str]]
+    compiler: str  # That precompiles headers for it, into a file with this suffix.
+    suffix: str
+
+
+def tidy_flags(unit: Unit) -> list[str]:
     toolchain = DEPS / "build"
     triple = "x86_64-conda-linux-gnu"
     return [
-        *("clang-tidy", "--quiet", str(unit.source), "--", *unit.flags, "-Wno-error"),
-        *(
-            f"--target={triple}",
-            f"--gcc-toolchain={toolchain}",
-            f"--sysroot={toolchain / triple}/sysroot",
-        ),
+        *(*unit.flags, "-Wno-error", "-fpch-instantiate-templates", f"--target={triple}"),
+        *(f"--gcc-toolchain={toolchain}", f"--sysroot={toolchain / triple}/sysroot"),
         *("-idirafter", str(toolchain / "include")),
     ]
 
 
-def oldest_command(stubs: Path, unit: Unit) -> list[str]:
-    """GCC 12 on Qt 6.4's headers, as in the Windows build. The other libraries stay as they are."""
+def tidy_command(unit: Unit, flags: list[str]) -> list[str]:
+    return ["clang-tidy", "--quiet", str(unit.source), "--", *flags]
+
+
+def oldest_flags(unit: Unit) -> list[str]:
+    """Qt 6.4's headers, as in the Windows build. The other libraries stay as they are."""
+    newest, oldest = str(DEPS / "build/include/qt6"), str(DEPS / "qt64")
+    flags = [flag.replace(newest, oldest) for flag in unit.flags]
+    return [*flags, "-idirafter", str(DEPS / "build/include")]
+
+
+def oldest_command(stubs: Path, unit: Unit, flags: list[str]) -> list[str]:
     if f'"{unit.source.stem}.moc"' in unit.source.read_text():
         (stubs / f"{unit.source.stem}.moc").touch()  # The real one refuses another Qt.
-    flags = [
-        flag.replace(str(DEPS / "build/include/qt6"), str(DEPS / "qt64")) for flag in unit.flags
-    ]
-    return [
-        "g++-12",
-        "-fsyntax-only",
-        "-iquote",
-        str(stubs),
-        *flags,
-        "-idirafter",
-        str(DEPS / "build/include"),
-        str(unit.source),
-    ]
+    return ["g++-12", "-fsyntax-only", "-iquote", str(stubs), *flags, str(unit.source)]
 
 
-def passes(check: str, command_of: Callable[[Unit], list[str]], unit: Unit) -> bool:
+def stamp_of(check: Check, unit: Unit) -> Path:
     digest = hashlib.sha256(
-        " ".join([check, str(unit.source), *unit.flags]).replace(str(ROOT), "").encode()
+        " ".join([check.name, str(unit.source), *unit.flags]).replace(str(ROOT), "").encode()
     )
     for path in (*unit.inputs, *(ROOT / name for name in SETTINGS)):
         digest.update(path.read_bytes())
-    stamp = CACHE / digest.hexdigest()
-    if stamp.exists():
-        return True
-    run = subprocess.run(command_of(unit), capture_output=True, text=True, check=False)
+    return CACHE / digest.hexdigest()
+
+
+def precompile(check: Check, units: list[Unit], folder: Path) -> list[str]:
+    """The flags for units of one target. Parsing the libraries is most of the work, so what a third
+    of them include is parsed once. Highway's headers depend on what comes before them."""
+    flags = check.flags_of(units[0])
+    if len(units) < 4:
+        return flags
+    pattern = re.compile(r"^#include <(?!hwy/).*>$", re.MULTILINE)
+    uses = Counter(
+        line
+        for unit in units
+        for line in {line for path in unit.inputs for line in pattern.findall(path.read_text())}
+    )
+    header = Path(tempfile.mkdtemp(dir=folder)) / "libraries.h"
+    header.write_text("".join(f"{line}\n" for line in sorted(uses) if 3 * uses[line] >= len(units)))
+    command = [check.compiler, "-x", "c++-header", *flags, header, "-o", f"{header}{check.suffix}"]
+    subprocess.run(command, check=True)
+    return [*flags, "-include", str(header)]
+
+
+def passes(check: Check, unit: Unit, flags: list[str]) -> bool:
+    stamp = stamp_of(check, unit)
+    run = subprocess.run(check.command_of(unit, flags), capture_output=True, text=True, check=False)
     if run.returncode == 0:
         stamp.touch()
     else:
-        print(
-            f"{check} fails on {unit.source.relative_to(ROOT)}\n{run.stdout}{run.stderr}",
-            flush=True,
-        )
+        name = unit.source.relative_to(ROOT)
+        print(f"{check.name} fails on {name}\n{run.stdout}{run.stderr}", flush=True)
     return run.returncode == 0
 
 
-def check_units(check: str, command_of: Callable[[Unit], list[str]], units: list[Unit]) -> bool:
+def check_units(check: Check, units: list[Unit], folder: Path) -> bool:
+    targets = defaultdict(list)
+    for unit in units:
+        if not stamp_of(check, unit).exists():
+            targets[unit.flags].append(unit)
     with ThreadPoolExecutor(os.process_cpu_count()) as pool:
-        verdicts = list(pool.map(functools.partial(passes, check, command_of), units))
-    print(f"{check}: {sum(verdicts)} of {len(verdicts)} files are clean", flush=True)
-    return all(verdicts)
+        shared = pool.map(lambda own: precompile(check, own, folder), targets.values())
+        runs = [
+            pool.submit(passes, check, unit, flags)
+            for own, flags in zip(targets.values(), shared, strict=True)
+            for unit in own
+        ]
+    failures = sum(not run.result() for run in runs)
+    print(f"{check.name}: {len(units) - failures} of {len(units)} files are clean", flush=True)
+    return failures == 0
+
+
+TIDY = Check("clang-tidy", tidy_flags, tidy_command, "clang-22", ".pch")
 
 
 def main() -> int:
@@ -145,13 +182,15 @@ def main() -> int:
         subprocess.run(command, cwd=ROOT, check=False).returncode == 0 for command in commands
     ]
     units = units_of(arguments.build)
-    verdicts.append(check_units("clang-tidy", tidy_command, units))
-    if arguments.oldest:
-        with tempfile.TemporaryDirectory() as stubs:
-            command_of = functools.partial(oldest_command, Path(stubs))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        verdicts.append(check_units(TIDY, units, folder))
+        if arguments.oldest:
+            command_of = functools.partial(oldest_command, folder)
+            oldest = Check("GCC 12 with Qt 6.4", oldest_flags, command_of, "g++-12", ".gch")
             # That build has no LibTorch.
             portable = [unit for unit in units if "neural" not in unit.source.parent.name]
-            verdicts.append(check_units("GCC 12 with Qt 6.4", command_of, portable))
+            verdicts.append(check_units(oldest, portable, folder))
     return 0 if all(verdicts) else 1
 
 

@@ -243,7 +243,9 @@ class Bench:
         log, file = self.scratch / "reactors.csv", self.scratch / "rows"
         scenario = Path(__file__).parents[2] / "datasets/examples/reactors.toml"
         settings = ("--log", "reactors=8", "--log", "stagger=30")
-        self.cli("synthesize", "--scenario", scenario, *settings, "--log", "lab_days=2", "--out", log)
+        self.cli(
+            "synthesize", "--scenario", scenario, *settings, "--log", "lab_days=2", "--out", log
+        )
         rows = sensor_peer.rows_of(pd.read_csv(log))
         rows.tofile(file)
         lines, sums = [], np.zeros(2)
@@ -251,7 +253,11 @@ class Bench:
             ours = self.run("bench-engine", "grid", name, file)[0]
             seconds, rmse = sensor_peer.search(name, rows)
             sums += (ours["seconds"], seconds)
-            times = (f"{ours['seconds']:.1f} s", f"{seconds:.1f} s", f"{seconds / ours['seconds']:.1f}x")
+            times = (
+                f"{ours['seconds']:.1f} s",
+                f"{seconds:.1f} s",
+                f"{seconds / ours['seconds']:.1f}x",
+            )
             lines.append((name, *times, f"{ours['rmse']:.3f}", f"{rmse:.3f}"))
         table(
             (f"Grid, {len(rows) * 3 // 4} rows", "Digestwin", "Peer", "Ratio", "RMSE", "Peer's"),

@@ -54,9 +54,14 @@ def rows_of(log: pd.DataFrame) -> np.ndarray:
 def search(name: str, rows: np.ndarray) -> tuple[float, float]:
     """The processor's seconds on three quarters of the rows, and the RMSE on the rest."""
     split = len(rows) * 3 // 4
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
         started = time.process_time()
         best = GridSearchCV(*GRIDS[name], cv=3, scoring="neg_mean_squared_error")
         best.fit(rows[:split, :-1], rows[:split, -1])
         seconds = time.process_time() - started
-    return seconds, float(np.sqrt(np.mean((best.predict(rows[split:, :-1]) - rows[split:, -1]) ** 2)))
+    return seconds, float(
+        np.sqrt(np.mean((best.predict(rows[split:, :-1]) - rows[split:, -1]) ** 2))
+    )
