@@ -180,6 +180,46 @@ private Q_SLOTS:
         QVERIFY(score(later.numbers("observed"), later.numbers("predicted")).r2 > 0.95);
     }
 
+    void mistypedValuesTeachNothing() {
+        const auto sour = [](const std::function<void(int, AcidPlant::Day&)>& alter,
+                             const char* model) {
+            const Findings findings = study(AcidPlant{.days = 80, .alter = alter}.csv(),
+                                            [&](SensorOptions& o) { o.model = model; });
+            const ReadoutOptions typed{
+                .readings = {{"pH", "7"}, {"pCO2 (bar)", "0.35"}, {"TAN (mg/L)", "1400"}}};
+            return std::pair(
+                FittedSensor(findings).estimate(typed).estimates.numbers("predicted").at(0),
+                findings.notes);
+        };
+        for (const char* model : {"", "charge-balance"}) {
+            const auto [value, notes] = sour(
+                [](int day, AcidPlant::Day& read) {
+                    if (day == 20) read.vfa *= 100;
+                    if (day == 60) read.tan *= 100;
+                },
+                model);
+            VERIFY_NEAR(value / sour({}, model).first, 1.0, 0.15);
+            QCOMPARE(notes.size(), 2U);
+            VERIFY_CONTAINS(toQString(notes[0]), "2021-03-02");
+        }
+    }
+
+    void anUpsetThatOnlyTheLaboratorySeesIsFollowedAndNamed() {
+        const auto plant = [](int days) {
+            return AcidPlant{
+                .days = days,
+                .alter = [](int day, AcidPlant::Day& read) { read.vfa += day >= 80 ? 9000 : 0; }}
+                .csv();
+        };
+        const FittedSensor sensor(study(plant(80)));
+        const auto after = [&](int days) {
+            return sensor.estimate({std::make_shared<const PlantLog>(logOf(plant(days)))});
+        };
+        VERIFY_CONTAINS(toQString(after(83).notes.at(0)), "The laboratory found");
+        const Sheet later = after(100).estimates;
+        VERIFY_NEAR(later.numbers("predicted").back() / later.numbers("observed").back(), 1.0, 0.2);
+    }
+
     void tabPfnJoinsOnceItHasWeights() {
         const TabPfnCache cache;
         cache.add(*Source::ofFile(fixture("tabpfn/v2.ckpt")), false);
@@ -210,7 +250,7 @@ private Q_SLOTS:
         std::vector<double> sensed(100, 500);
         sensed[18] = sensed[80] = sensed[82] = 2000;
         const AlarmScore score(AlarmRule(options, frame, 0), frame,
-                               frame.where([](auto&) { return true; }), sensed, 7);
+                               frame.where([](auto&) { return true; }), sensed);
         QCOMPARE(score.cases.size(), 2U);
         QCOMPARE(score.cases[0].leadDays, 9.0);
         QVERIFY(!score.cases[1].alarmDay);

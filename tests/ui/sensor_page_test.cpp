@@ -19,7 +19,7 @@ private Q_SLOTS:
         driver.click("Import");
         driver.press(Qt::Key_6);
         driver.click("Train a sensor");
-        driver.waitForText("Decision", "better than a laboratory value 7 days old");
+        driver.waitForText("Decision", "% better");
 
         driver.openTab("Results", "Leaderboard");
         driver.choose("leaderboard-time choice", "Shuffled");
@@ -55,7 +55,7 @@ private Q_SLOTS:
         driver.press(Qt::Key_4);
         Driver::clickRow(driver.find<QTableView>("Runs"), 0);
         driver.click("Open run");
-        driver.waitForText("Decision", "the best before the test");
+        driver.waitForText("Decision", "which beat");
         QVERIFY(driver.find("Soft sensor page").isVisible());
     }
 

@@ -38,13 +38,14 @@ private:
     double median_ = 0;
 };
 
-/// The anchor of a History, and the mean of two robust linear models of the change since. Each of
-/// their terms is held within its training range, so the sensor follows the laboratory to any
-/// level.
+/// The anchor of a History, and its change since.
 ///
-/// Where the pH falls below what it learnt from, chemistry takes over: of the bicarbonate that is
-/// then lost, the same share counts as acid as did in training. On a plant whose pH follows its
-/// alkalinity, and not its VFA, that share is none.
+/// Chemistry implies a change: by the charge balance, or with pH alone, as the bicarbonate that was
+/// lost. That counts by the share that held in training, however large it is. On a plant whose pH
+/// follows its alkalinity, and not its VFA, the share is none.
+///
+/// The rest is the mean of two robust linear models. Each of their terms is held within its
+/// training range, so the sensor follows the laboratory to any level.
 class Anchored final : public Regressor {
 public:
     static constexpr const char* kKind = "anchored";
@@ -64,18 +65,22 @@ private:
         Trends,  ///< Only differences from fading means.
     };
 
-    /// In the target's unit, if the usual pCO2 is that of most digesters.
-    [[nodiscard]] double bicarbonateAt(std::span<const double> row, History::Place place) const;
+    /// The inputs at that place of each row.
+    static SampleSet inputsAt(const FeatureRows& rows, History::Place place);
 
-    /// The anchors, with the acid of a fall in pH.
+    /// In the target's unit, and but for a constant. Missing where chemistry says nothing.
+    [[nodiscard]] std::vector<double> acidAt(const FeatureRows& rows, History::Place place) const;
+    [[nodiscard]] std::vector<double> impliedChanges(const FeatureRows& rows) const;
+
+    /// The anchors, with their share of those.
     [[nodiscard]] std::vector<double> startsOf(const FeatureRows& rows) const;
     [[nodiscard]] SampleSet termsOf(const FeatureRows& rows, View view) const;
 
     ChemistryPlaces places_;
     double unitsPerMmol_ = 0;
     double usualPco2_ = 1;
-    double leastBicarbonate_ = 0;
     double acidShare_ = 0;
+    std::optional<ChargeBalance> balance_;
     LastValue last_;
     std::array<Ridge, 2> changes_{Ridge(Ridge::Terms::Linear), Ridge(Ridge::Terms::Linear)};
 };

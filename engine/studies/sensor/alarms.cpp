@@ -18,7 +18,10 @@ StabilityLimits limitsOf(const ParameterSet& settings) {
 }  // namespace
 
 AlarmRule::AlarmRule(const SensorOptions& options, const SensorFrame& frame, double overload)
-    : mgPerUnit_(options.alkalinity.empty() ? kMissing : frame.mgPerUnit),
+    : mgPerUnit_(
+          std::ranges::any_of(frame.rows, [](const auto& row) { return row.knownAlkalinity > 0; })
+              ? frame.mgPerUnit
+              : kMissing),
       limits_(limitsOf(options.settings)),
       heading_{.check = "VFA/ALK",
                .thresholdName = "Warning from",
@@ -44,8 +47,7 @@ std::vector<Episode> AlarmRule::episodesOf(const std::string& reactor,
 }
 
 AlarmScore::AlarmScore(const AlarmRule& rule, const SensorFrame& frame,
-                       const SensorFrame::Places& places, std::span<const double> values,
-                       int labAge) {
+                       const SensorFrame::Places& places, std::span<const double> values) {
     constexpr int kWeek = kLongestSampleGap;
     std::vector<std::vector<Finding>> measured(frame.reactors.size());
     std::vector<std::vector<Finding>> sensed(frame.reactors.size());
@@ -69,7 +71,7 @@ AlarmScore::AlarmScore(const AlarmRule& rule, const SensorFrame& frame,
             Case& own = cases.emplace_back(Case{episode});
             if (const auto first = std::ranges::find_if(near, alarming); first != near.end()) {
                 own.alarmDay = first->day;
-                own.leadDays = episode.firstDay + labAge - first->day;
+                own.leadDays = episode.firstDay + frame.labAge - first->day;
             }
         }
         const std::vector<Episode> own = rule.episodesOf(name, sensed[reactor]);

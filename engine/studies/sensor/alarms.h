@@ -41,7 +41,7 @@ struct AlarmScore {
 
     /// `values` has the sensor's for each of `places`, which are in order.
     AlarmScore(const AlarmRule& rule, const SensorFrame& frame, const SensorFrame::Places& places,
-               std::span<const double> values, int labAge);
+               std::span<const double> values);
 };
 
 /// The rows of the warnings.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <ranges>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -47,10 +47,11 @@ public:
           monitor_(monitor.silent()),
           trainings_(folds.size()) {}
 
-    void prepare(Batch& batch) {
+    void prepare(Batch& batch, bool gapsAhead) {
         for (std::size_t fold = 0; fold < folds_.size(); ++fold) {
-            batch.add([this, fold] {
-                trainings_[fold].emplace(frame_, folds_[fold].training, streamOf("gaps"), monitor_);
+            batch.add([this, fold, gapsAhead] {
+                trainings_[fold] = std::make_unique<Training>(
+                    frame_, folds_[fold].training, gapsAhead, streamOf("gaps"), monitor_);
             });
         }
     }
@@ -62,16 +63,16 @@ public:
     }
 
     [[nodiscard]] Sensor fit(const SensorModel& model, std::size_t fold) const {
-        return {model, frame_, trainings_[fold].value(), streamOf(model.name), monitor_};
+        return {model, frame_, *trainings_[fold], streamOf(model.name), monitor_};
     }
 
     /// On a random share of the last fold's training rows.
     [[nodiscard]] Benchmark::LearningPoint learn(const SensorModel& model, double share) const {
         constexpr std::size_t kFewest = 12;
-        Training training = trainings_.back().value();
+        Training training = *trainings_.back();
         Places kept = streamOf("learning curve").permutation(training.measured.size());
-        kept.resize(
-            std::max(kFewest, static_cast<std::size_t>(share * static_cast<double>(kept.size()))));
+        const auto wanted = static_cast<std::size_t>(share * static_cast<double>(kept.size()));
+        kept.resize(std::min(kept.size(), std::max(kFewest, wanted)));
         std::ranges::sort(kept);
         for (std::size_t& place : kept) place = training.measured[place];
         training.measured = kept;
@@ -107,17 +108,20 @@ private:
     const std::vector<SensorFold>& folds_;
     Seed seed_;
     Monitor monitor_;
-    std::vector<std::optional<Training>> trainings_;
+    std::vector<std::unique_ptr<Training>> trainings_;
 };
 
-/// The named model, or all that can extrapolate. Without a last value or a balance, that is none,
-/// so then it is all.
+/// The named model. Or else the safest kind that there is: those that follow the laboratory, those
+/// that can extrapolate, or any.
 std::vector<std::size_t> contendersOf(const std::vector<SensorModel>& models,
                                       const std::string& named) {
-    const bool any = std::ranges::any_of(models, &SensorModel::extrapolates);
+    const auto safety = [](const SensorModel& model) {
+        return std::pair(model.readsHistory, model.extrapolates);
+    };
+    const auto safest = safety(std::ranges::max(models, {}, safety));
     std::vector<std::size_t> places;
     for (std::size_t i = 0; i < models.size(); ++i) {
-        if (named.empty() ? models[i].extrapolates || !any
+        if (named.empty() ? safety(models[i]) == safest
                           : models[i].name == named || models[i].name == kLastValueModel)
             places.push_back(i);
     }
@@ -125,7 +129,7 @@ std::vector<std::size_t> contendersOf(const std::vector<SensorModel>& models,
 }
 
 /// Goes through the validation and the test in time, learning each error a lab age after its day.
-void calibrate(Benchmark& benchmark, const SensorFrame& frame, int labAge) {
+void calibrate(Benchmark& benchmark, const SensorFrame& frame) {
     struct Error {
         int day;
         double size;
@@ -139,7 +143,7 @@ void calibrate(Benchmark& benchmark, const SensorFrame& frame, int labAge) {
     benchmark.halfWidths.assign(frame.rows.size(), kMissing);
     const auto visit = [&](std::size_t place, const Sensor::Estimate& estimate) {
         const SensorFrame::Row& row = frame.rows[place];
-        learnUpTo(row.day - labAge);
+        learnUpTo(row.day - frame.labAge);
         const double allowed = benchmark.band.halfWidth();
         benchmark.halfWidths[place] = allowed * estimate.scale;
         if (!std::isnan(row.target))
@@ -177,6 +181,17 @@ std::vector<Metrics> Trial::scores(const SensorFrame& frame) const {
     return all;
 }
 
+double Trial::trimmedRmse(const SensorFrame& frame) const {
+    std::vector<double> squares;
+    forEach([&](std::size_t place, const Sensor::Estimate& estimate) {
+        const double error = frame.rows[place].target - estimate.value;
+        if (!std::isnan(error)) squares.push_back(error * error);
+    });
+    std::ranges::sort(squares);
+    return std::sqrt(
+        meanOf(std::span(squares).first(std::max<std::size_t>(1, squares.size() * 19 / 20))));
+}
+
 Benchmark::Benchmark(const SensorOptions& options, const SensorFrame& frame, const Monitor& monitor)
     : splits(options, frame), lineup(options, frame, monitor), validation(lineup.models.size()) {
     using enum Course::Detail;
@@ -188,23 +203,29 @@ Benchmark::Benchmark(const SensorOptions& options, const SensorFrame& frame, con
     Course rehearsal(frame, splits.validation, options.seed, monitor);
     Course whole(frame, everything, options.seed, monitor);
     Batch batch;
-    for (Course& course : courses) course.prepare(batch);
-    for (Course* course : {&rehearsal, &whole}) course->prepare(batch);
+    const std::vector<std::size_t> contenders = contendersOf(models, options.model);
+    const bool gaps = std::ranges::any_of(frame.inputs, [](const Column& input) {
+        return std::isnan(std::reduce(input.values.begin(), input.values.end()));
+    });
+    for (Course& course : courses) course.prepare(batch, gaps);
+    rehearsal.prepare(batch, gaps && !models[contenders.back()].readsHistory);
+    whole.prepare(batch, !models[contenders.back()].readsHistory);
     batch.run(monitor, "Filling gaps");
 
-    const std::vector<std::size_t> contenders = contendersOf(models, options.model);
     for (const std::size_t i : contenders) rehearsal.enter(models[i], Scales, validation[i], batch);
     batch.run(monitor, "Validating");
     chosen = !options.model.empty() ? contenders.back()
                                     : std::ranges::min(contenders, {}, [&](std::size_t i) {
-                                          return validation[i].scores(frame).front().rmse;
+                                          return validation[i].trimmedRmse(frame);
                                       });
 
     const auto shown = static_cast<std::size_t>(options.protocol);
     for (std::vector<Trial>& trials : tests) trials.resize(models.size());
     for (std::size_t i = 0; i < models.size(); ++i) {
         for (std::size_t protocol = 0; protocol < tests.size(); ++protocol) {
-            const auto own = protocol == shown ? Explanation : protocol == 0 ? Scales : Values;
+            const auto least =
+                protocol == static_cast<std::size_t>(Protocol::Time) ? Scales : Values;
+            const auto own = protocol == shown ? Explanation : least;
             courses[protocol].enter(models[i], i == chosen ? own : Values, tests.at(protocol)[i],
                                     batch);
         }
@@ -216,10 +237,10 @@ Benchmark::Benchmark(const SensorOptions& options, const SensorFrame& frame, con
                 learningCurve[point] = courses[shown].learn(models[chosen], share);
             });
         }
-        batch.add([&] { sensor.emplace(whole.fit(models[chosen], 0)); });
+        batch.add([&] { sensor = std::make_unique<Sensor>(whole.fit(models[chosen], 0)); });
     }
     batch.run(monitor, "Testing the models");
-    calibrate(*this, frame, frame.timed ? options.labAge() : 1);
+    calibrate(*this, frame);
 }
 
 }  // namespace digestwin

@@ -24,6 +24,9 @@ struct Trial {
 
     /// Over the rows that have a target: first of all folds together, and then of each.
     [[nodiscard]] std::vector<Metrics> scores(const SensorFrame& frame) const;
+
+    /// Without its worst twentieth, so that a mistyped value decides nothing.
+    [[nodiscard]] double trimmedRmse(const SensorFrame& frame) const;
 };
 
 /// Every model under every protocol, and the sensor that comes of it.
@@ -50,8 +53,8 @@ struct Benchmark {
     /// By place in the frame, for the test in time: from errors that were known a lab age before.
     std::vector<double> halfWidths;
 
-    std::optional<Sensor> sensor;  ///< The chosen model, fitted to all rows,
-    ConformalBand band;            ///< and its errors over their scales.
+    std::unique_ptr<const Sensor> sensor;  ///< The chosen model, fitted to all rows,
+    ConformalBand band;                    ///< and its errors over their scales.
 
     [[nodiscard]] const std::vector<Trial>& under(Protocol protocol) const {
         return tests.at(static_cast<std::size_t>(protocol));

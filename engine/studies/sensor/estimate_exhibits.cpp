@@ -137,7 +137,7 @@ void addAlarms(Findings& findings, const SensorEvidence& evidence) {
                 places.push_back(place);
                 values.push_back(own.value);
             });
-        const AlarmScore score(rule, frame, places, values, options.labAge());
+        const AlarmScore score(rule, frame, places, values);
         std::vector<double> leads;
         for (const auto& [episode, alarmDay, leadDays] : score.cases) {
             if (alarmDay) leads.push_back(leadDays);

@@ -6,6 +6,7 @@
 #include "core/named.h"
 #include "core/qt_text.h"
 #include "data/dates.h"
+#include "learn/metrics.h"
 #include "studies/manifest.h"
 #include "studies/newer_rows.h"
 #include "studies/sensor/readout.h"
@@ -36,6 +37,15 @@ void append(const PlantLog& newer, const SensorOptions& options, InputFile& log,
             throw InputError("The newer log has no column {}, which the sensor needs.",
                              inQuotes(input));
     }
+    for (std::size_t i = 0; i < newer.meanings.size(); ++i) {
+        const std::string& name = newer.table.columns[i].name;
+        if (newer.meanings[i].role == log.meanings[targets.front()].role &&
+            log.table.find(name) == nullptr)
+            notes.push_back(
+                fmt::format("The sensor does not know {}, and leaves it out. Check its heading, or "
+                            "train again.",
+                            inQuotes(name)));
+    }
     Table rows = newer.table;
     if (!log.timed) {
         for (int& day : rows.days) day += log.table.days.back();
@@ -57,11 +67,14 @@ std::string sentenceOf(const SensorFrame& frame, const Sheet& estimates, std::si
                                    ? formatQuantity(mg / 1000 / kAceticAcidMgPerMmol, "mol/L", 3)
                                    : formatQuantity(mg, "mg/L", 3));
     }
-    return fmt::format("{}. {}.", sentence, estimates.texts("state")[index]);
+    return fmt::format("{}. {}{}.", sentence, estimates.texts("state")[index],
+                       estimates.texts("outside_training")[index].empty()
+                           ? ""
+                           : ", but outside what the sensor has seen");
 }
 
-/// What a reader should know of the last row.
-void noteDoubts(const SensorFrame& frame, std::size_t place, bool readsHistory, int labAge,
+/// What a reader should know of the row that the sentence is about.
+void noteDoubts(const SensorFrame& frame, std::size_t place, bool readsHistory,
                 std::vector<std::string>& notes) {
     const Row& row = frame.rows[place];
     for (const Column& input : frame.inputs) {
@@ -69,13 +82,32 @@ void noteDoubts(const SensorFrame& frame, std::size_t place, bool readsHistory, 
             notes.push_back(fmt::format("{} has no reading that day, so the sensor guesses it.",
                                         inQuotes(input.name)));
     }
-    if (readsHistory &&
-        (!row.anchorDay || row.day - *row.anchorDay > 2 * labAge + kLongestSampleGap)) {
+    const int oldest = 2 * frame.labAge + kLongestSampleGap;
+    if (readsHistory && (!row.anchorDay || row.day - *row.anchorDay > oldest)) {
         notes.push_back(
             fmt::format("The sensor has no laboratory value from {} to {} days before, so it is "
                         "less sure than its "
                         "interval says. Give it a newer one.",
-                        labAge, 2 * labAge + kLongestSampleGap));
+                        frame.labAge, oldest));
+    }
+}
+
+/// Says so if a sample that the sensor has not used is worse than its estimate.
+void noteWorseSamples(const SensorFrame& frame, const AlarmRule& rule, std::size_t place,
+                      Severity sensed, std::vector<std::string>& notes) {
+    const Row& row = frame.rows[place];
+    const SensorFrame::Places samples = frame.measured(frame.where([&](const Row& own) {
+        return own.reactor == row.reactor && own.day <= row.day &&
+               own.day >= row.day - frame.labAge;
+    }));
+    if (samples.empty() || !frame.timed) return;
+    const Row& last = frame.rows[samples.back()];
+    if (const auto found = rule.judge(last.day, last.target, last.alkalinity);
+        found && found->severity > sensed) {
+        notes.push_back(fmt::format("The laboratory found {} in {} on {}, which is {}. Go by that.",
+                                    formatQuantity(last.target, frame.target.unit),
+                                    frame.reactors[row.reactor],
+                                    formatDay(last.day, frame.calendar), nameOf(found->severity)));
     }
 }
 
@@ -91,26 +123,40 @@ SavedModel FittedSensor::stored(const Sensor& sensor, const ConformalBand& band,
     return {kKind, {overload}, {}, {sensor.save(), band.save()}};
 }
 
-FittedSensor::FittedSensor(const Findings& findings)
-    : FittedSensor(findings, modelOf(findings), {}) {}
+FittedSensor::FittedSensor(const Findings& findings) : FittedSensor(findings, modelOf(findings)) {}
 
-FittedSensor::FittedSensor(const Findings& findings, const SavedModel& saved,
-                           std::vector<std::string> notes)
+FittedSensor::FittedSensor(const Findings& findings, const SavedModel& saved)
     : options_(sensorOptionsOf(findings.manifest["options"],
                                importedLog(findings.manifest["data"], findings.source))),
-      frame_(options_, notes),
+      frame_(options_, knownNotes_),
       sensor_(saved.parts[0]),
       band_(saved.parts[1]),
       overload_(saved.numbers[0]) {}
 
+std::optional<std::size_t> FittedSensor::reactorNamed(const std::string& name) const {
+    if (name.empty()) return std::nullopt;
+    return &named(frame_.reactors, name, std::identity(), "reactor") - frame_.reactors.data();
+}
+
+SensorFrame::Places FittedSensor::newRowsOf(const SensorFrame& frame, const ReadoutOptions& given,
+                                            std::vector<std::string>& notes) const {
+    const auto reactor = reactorNamed(given.reactor);
+    std::vector<int> ends(frame_.reactors.size(), std::numeric_limits<int>::min());
+    for (const Row& row : frame_.rows) ends[row.reactor] = row.day;
+    const auto asked = [&](const Row& row) { return row.reactor == reactor.value_or(row.reactor); };
+    SensorFrame::Places places =
+        frame.where([&](const Row& row) { return asked(row) && row.day > ends[row.reactor]; });
+    if (!places.empty()) return places;
+    if (given.newerLog)
+        notes.emplace_back("The newer log has no reading after the sensor's own log ends.");
+    const int last = reactor ? ends[*reactor] : frame_.rows.back().day;
+    return frame.where([&](const Row& row) { return asked(row) && row.day == last; });
+}
+
 std::pair<int, std::size_t> FittedSensor::type(const ReadoutOptions& given, InputFile& log) const {
-    const std::vector<std::string>& reactors = frame_.reactors;
-    if (given.reactor.empty() && reactors.size() > 1)
-        throw InputError("Say which reactor the readings are of: {}.", joined(reactors));
-    const std::size_t reactor =
-        given.reactor.empty()
-            ? 0
-            : &named(reactors, given.reactor, std::identity(), "reactor") - reactors.data();
+    if (given.reactor.empty() && frame_.reactors.size() > 1)
+        throw InputError("Say which reactor the readings are of: {}.", joined(frame_.reactors));
+    const std::size_t reactor = reactorNamed(given.reactor).value_or(0);
     const std::size_t target = options_.targetColumns()[reactor];
     Table& table = log.table;
     const auto write = [&](std::size_t column, int day, const std::string& text,
@@ -119,23 +165,37 @@ std::pair<int, std::size_t> FittedSensor::type(const ReadoutOptions& given, Inpu
             throw InputError("{} is before the log begins.", formatDay(day, table.calendar));
         const double value = parseTypedNumber(text, name);
         const Role role = log.meanings[column].role;
-        if (role == Role::Ph ? value < 3 || value > 11
-                             : value < 0 && role != Role::Other && role != Role::AmbientTemperature)
+        const bool signless = role != Role::Other && role != Role::AmbientTemperature;
+        if (role == Role::Ph ? !isPossiblePh(value) : value < 0 && signless)
             throw InputError("{} cannot be {}.", name, formatNumber(value));
+        if (const double usual = quantileOf(table.columns[column].values, 0.5);
+            role == Role::Alkalinity && (value < usual / 20 || value > usual * 20))
+            throw InputError("{} is {}, but about {} in the log. Check its unit.", name,
+                             formatNumber(value), formatNumber(usual));
         spanDays(table, table.days.front(), std::max(day, table.days.back()));
         table.columns[column].values[day - table.days.front()] = value;
     };
 
     const int day =
         given.day.empty() ? table.days.back() + 1 : parseDay(given.day, table.calendar, "The day");
+    // Where reactors are pooled, an input also goes by this reactor's own heading.
+    std::vector<std::pair<std::string, std::size_t>> columns;
     std::vector<std::string> names = options_.inputs;
     if (!options_.alkalinity.empty()) names.push_back(options_.alkalinity);
+    for (const std::string& name : names) {
+        const std::size_t column =
+            columns.emplace_back(name, options_.columnOf(name, target)).second;
+        if (options_.poolReactors) columns.emplace_back(table.columns[column].name, column);
+    }
     for (const auto& [name, text] : given.readings)
-        write(options_.columnOf(named(names, name, std::identity(), "input"), target), day, text,
-              name);
+        write(named(
+                  columns, name, [](const auto& own) { return own.first; }, "input")
+                  .second,
+              day, text, name);
     if (given.labValue.empty() != given.labDay.empty())
         throw InputError("Give the laboratory value together with the day of its sample.");
     if (!given.labValue.empty()) {
+        if (!readsHistory()) throw InputError("This sensor does not use laboratory values.");
         const int sampled = parseDay(given.labDay, table.calendar, "The day of the sample");
         if (day - sampled < options_.labAge())
             throw InputError(
@@ -157,18 +217,18 @@ SensorReadout FittedSensor::estimate(const ReadoutOptions& given) const {
     readout.synthetic = log.table.synthetic;
     SensorOptions options = options_;
     options.log = std::make_shared<const InputFile>(std::move(log));
-    std::vector<std::string> repeated;  // The study has said them.
-    SensorFrame frame(options, repeated);
-
-    const int firstNew = std::min(frame_.rows.back().day + 1, frame.rows.back().day);
-    const SensorFrame::Places places = frame.where([&](const Row& row) {
-        return typed ? std::pair(row.day, row.reactor) == *typed : row.day >= firstNew;
+    SensorFrame frame(options, readout.notes);
+    std::erase_if(readout.notes, [&](const std::string& note) {
+        return std::ranges::count(knownNotes_, note) > 0;
     });
+
+    const SensorFrame::Places places =
+        typed
+            ? frame.where([&](const Row& row) { return std::pair(row.day, row.reactor) == typed; })
+            : newRowsOf(frame, given, readout.notes);
     if (places.empty()) throw InputError("Give a reading of at least one input.");
-    if (given.newerLog && !typed && firstNew <= frame_.rows.back().day)
-        readout.notes.emplace_back("The newer log has no reading after the sensor's own log ends.");
-    // One that is typed is at hand, whatever its age.
-    if (SensorFrame::Row& row = frame.rows[places.front()]; typed && !std::isnan(row.alkalinity))
+    // What is typed is at hand, whatever its age.
+    if (Row& row = frame.rows[places.front()]; typed && row.alkalinity > 0)
         row.knownAlkalinity = row.alkalinity;
 
     const AlarmRule rule(options, frame, overload_);
@@ -185,6 +245,9 @@ SensorReadout FittedSensor::estimate(const ReadoutOptions& given) const {
             worst = {rank, values.size()};
             readout.severity = finding ? std::optional(finding->severity) : std::nullopt;
         }
+        if (row.day == frame.rows[places.back()].day)
+            noteWorseSamples(frame, rule, places[values.size()],
+                             finding ? finding->severity : Severity::Stable, readout.notes);
         if (std::string why = writer.add(places[values.size()], value, band_.halfWidth() * scale);
             !why.empty()) {
             ++outside;
@@ -198,10 +261,9 @@ SensorReadout FittedSensor::estimate(const ReadoutOptions& given) const {
             places.size() > 1 ? fmt::format(" on {} of {} rows", outside, places.size()) : "",
             lastOutside));
     }
-    noteDoubts(frame, places[worst.second], readsHistory(), options.labAge(), readout.notes);
+    noteDoubts(frame, places[worst.second], readsHistory(), readout.notes);
     readout.estimates = writer.sheet();
-    readout.warnings =
-        sheetOf(AlarmScore(rule, frame, places, values, options.labAge()).alarms, frame.calendar);
+    readout.warnings = sheetOf(AlarmScore(rule, frame, places, values).alarms, frame.calendar);
     readout.sentence = sentenceOf(frame, readout.estimates, worst.second);
     return readout;
 }

@@ -34,12 +34,22 @@ public:
     [[nodiscard]] SensorReadout estimate(const ReadoutOptions& given) const;
 
 private:
-    FittedSensor(const Findings& findings, const SavedModel& saved, std::vector<std::string> notes);
+    FittedSensor(const Findings& findings, const SavedModel& saved);
+
+    /// None if the name is empty.
+    [[nodiscard]] std::optional<std::size_t> reactorNamed(const std::string& name) const;
+
+    /// Each reactor's rows after its last in the sensor's own log. If there are none, the last
+    /// day's.
+    [[nodiscard]] SensorFrame::Places newRowsOf(const SensorFrame& frame,
+                                                const ReadoutOptions& given,
+                                                std::vector<std::string>& notes) const;
 
     /// Writes the typed values into the log, and returns the day and the place of their reactor.
     std::pair<int, std::size_t> type(const ReadoutOptions& given, InputFile& log) const;
 
     SensorOptions options_;
+    std::vector<std::string> knownNotes_;  ///< Of its own log, which the study has said.
     SensorFrame frame_;
     Sensor sensor_;
     ConformalBand band_;

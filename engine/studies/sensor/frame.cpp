@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include <QRegularExpression>
 
@@ -10,6 +9,7 @@
 #include "core/error.h"
 #include "core/qt_text.h"
 #include "core/text.h"
+#include "learn/metrics.h"
 #include "learn/sensor/anchored.h"
 #include "learn/sensor/series.h"
 #include "studies/plant_warnings.h"
@@ -43,8 +43,16 @@ public:
         return row && day - days_[*row] <= oldestDays ? values_[*row] : kMissing;
     }
 
-    [[nodiscard]] Timeline fading(double halfLifeDays) const {
-        std::vector<double> means = fadingMeans(days_, values_, halfLifeDays);
+    /// A concentration counts as at most five times the larger of the two before it, or one that is
+    /// mistyped would linger for months.
+    [[nodiscard]] Timeline fading(double halfLifeDays, Role role) const {
+        std::vector<double> counted = values_;
+        const bool concentration = role == Role::Vfa || role == Role::Tan || role == Role::Pco2;
+        for (std::size_t i = 2; concentration && i < present_.size(); ++i) {
+            const double most = 5 * std::max(values_[present_[i - 1]], values_[present_[i - 2]]);
+            if (most > 0) counted[present_[i]] = std::min(counted[present_[i]], most);
+        }
+        std::vector<double> means = fadingMeans(days_, counted, halfLifeDays);
         for (std::size_t row = 0; row < means.size(); ++row) {
             if (std::isnan(values_[row])) means[row] = kMissing;
         }
@@ -62,6 +70,21 @@ std::vector<double> scaled(std::vector<double> values, double scale) {
     return values;
 }
 
+/// As toMgPerL, or missing. Without a unit, only the size tells mg/L from g/L and mol/L.
+double mgPerUnitOf(const Column& column, double mgPerMmol, std::vector<std::string>& notes) {
+    const bool known = !column.unit.empty() || quantileOf(column.values, 0.5) > 50;
+    const double scale = known ? toMgPerL(column, mgPerMmol).value_or(kMissing) : kMissing;
+    if (std::isnan(scale)) {
+        notes.push_back(fmt::format(
+            "{} has no values in a unit such as mg/L, g/L or mmol/L, so there is no VFA/ALK.",
+            inQuotes(column.name)));
+    } else if (column.unit.empty()) {
+        notes.push_back(
+            fmt::format("{} states no unit, and is taken as mg/L.", inQuotes(column.name)));
+    }
+    return scale;
+}
+
 /// One reactor's series.
 struct Reactor {
     Timeline target;
@@ -74,7 +97,7 @@ std::vector<double> readingsOf(const SensorOptions& options, std::size_t column,
                                std::vector<std::string>& notes) {
     const Table& table = options.log->table;
     std::vector<double> values = table.columns[column].values;
-    const auto absurd = [](double ph) { return ph < 3 || ph > 11; };
+    const auto absurd = std::not_fn(isPossiblePh);
     if (const auto count = std::ranges::count_if(values, absurd);
         count > 0 && options.log->meanings[column].role == Role::Ph) {
         std::ranges::replace_if(values, absurd, kMissing);
@@ -122,17 +145,16 @@ Reactor reactorOf(const SensorOptions& options, std::size_t target, double targe
     std::vector<double> alkalinity(table.days.size(), kMissing);
     if (!options.alkalinity.empty()) {
         const std::size_t column = options.columnOf(options.alkalinity, target);
-        const auto scale = toMgPerL(table.columns[column], kCaco3MgPerMmolAlkalinity);
-        if (!scale || column == target)
-            throw InputError("{} is no alkalinity in a unit such as mg/L, g/L or mmol/L.",
-                             inQuotes(table.columns[column].name));
-        alkalinity = scaled(table.columns[column].values, *scale);
+        if (column == target) throw InputError("The target cannot also be the alkalinity.");
+        alkalinity = scaled(table.columns[column].values,
+                            mgPerUnitOf(table.columns[column], kCaco3MgPerMmolAlkalinity, notes));
         std::ranges::replace_if(alkalinity, [](double value) { return value <= 0; }, kMissing);
     }
     Reactor reactor{{table.days, scaled(table.columns[target].values, targetScale)},
                     {table.days, std::move(alkalinity)}};
     for (const double halfLife : History::kTargetHalfLives)
-        reactor.targetMeans.push_back(reactor.target.fading(halfLife));
+        reactor.targetMeans.push_back(
+            reactor.target.fading(halfLife, options.log->meanings[target].role));
     std::vector<std::size_t> used;
     for (const std::string& name : options.inputs) {
         const std::size_t column = options.columnOf(name, target);
@@ -140,27 +162,27 @@ Reactor reactorOf(const SensorOptions& options, std::size_t target, double targe
             throw InputError("The input {} is named twice.", inQuotes(name));
         used.push_back(column);
         noteLeak(options, column, target, notes);
+        const Role role = options.log->meanings[column].role;
         const Timeline input(table.days, readingsOf(options, column, notes));
-        reactor.inputs.push_back({input, input.fading(History::kRecentHalfLife),
-                                  input.fading(History::kAnchorHalfLife)});
+        reactor.inputs.push_back({input, input.fading(History::kRecentHalfLife, role),
+                                  input.fading(History::kAnchorHalfLife, role)});
     }
     return reactor;
 }
 
 void addRow(SensorFrame& frame, const SensorOptions& options, const Reactor& reactor,
             std::size_t place, std::size_t at) {
-    constexpr int kOldestAlkalinityDays = 90;
+    constexpr int kEver = std::numeric_limits<int>::max();
     const std::vector<int>& days = options.log->table.days;
     const int day = days[at];
     const auto anchor =
         frame.timed ? reactor.target.lastRowBy(day - options.labAge()) : std::nullopt;
     const bool alkalinityAtOnce =
         !frame.timed || std::ranges::count(options.inputs, options.alkalinity) > 0;
-    frame.rows.push_back({place, day, reactor.target.values()[at],
-                          anchor ? std::optional(days[*anchor]) : std::nullopt,
-                          reactor.alkalinity.values()[at],
-                          reactor.alkalinity.lastBy(alkalinityAtOnce ? day : day - options.labAge(),
-                                                    frame.timed ? kOldestAlkalinityDays : 0)});
+    frame.rows.push_back(
+        {place, day, reactor.target.values()[at],
+         anchor ? std::optional(days[*anchor]) : std::nullopt, reactor.alkalinity.lastBy(day),
+         reactor.alkalinity.lastBy(alkalinityAtOnce ? day : day - options.labAge(), kEver)});
 
     std::vector<double>& readings = frame.readings.values;
     for (std::size_t i = 0; i < reactor.inputs.size(); ++i)
@@ -192,16 +214,7 @@ void describe(SensorFrame& frame, const SensorOptions& options, std::size_t targ
     frame.target = {options.target, column.unit};
     frame.label = log.meanings[target].role == Role::Vfa ? "VFA" : options.target;
     if (log.meanings[target].role == Role::Vfa || unit > 0)
-        frame.mgPerUnit = toMgPerL(column, kAceticAcidMgPerMmol).value_or(kMissing);
-    // Without a unit, only the size tells mg/L from g/L and mol/L.
-    if (column.unit.empty() && !std::isnan(frame.mgPerUnit)) {
-        if (std::ranges::none_of(column.values, [](double value) { return value > 100; }))
-            frame.mgPerUnit = kMissing;
-        notes.push_back(fmt::format("{} states no unit, and {}.", inQuotes(column.name),
-                                    frame.mgPerUnit > 0
-                                        ? "is taken as mg/L"
-                                        : "is too small for mg/L, so it gives no VFA/ALK"));
-    }
+        frame.mgPerUnit = mgPerUnitOf(column, kAceticAcidMgPerMmol, notes);
     if (unit > 0) {
         if (std::isnan(frame.mgPerUnit))
             throw InputError("{} has no unit such as mg/L or mol/L, so vfa_unit cannot convert it.",
@@ -243,7 +256,9 @@ double targetScaleOf(const SensorFrame& frame, const SensorOptions& options, std
 }  // namespace
 
 SensorFrame::SensorFrame(const SensorOptions& options, std::vector<std::string>& notes)
-    : calendar(options.log->table.calendar), timed(options.log->timed) {
+    : calendar(options.log->table.calendar),
+      timed(options.log->timed),
+      labAge(timed ? options.labAge() : 1) {
     requireSuited(options);
     const std::vector<std::size_t> columns = options.targetColumns();
     describe(*this, options, columns.front(), notes);
@@ -265,6 +280,15 @@ SensorFrame::SensorFrame(const SensorOptions& options, std::vector<std::string>&
                 addRow(*this, options, all[place], place, at);
         }
     }
+    for (const Column& input : inputs) {
+        const double lowest = quantileOf(input.values, 0);
+        if (std::isnan(lowest))
+            throw InputError("The input {} has no values. Leave it out.", inQuotes(input.name));
+        if (lowest == quantileOf(input.values, 1))
+            notes.push_back(
+                fmt::format("The input {} never changes, so it tells the sensor nothing.",
+                            inQuotes(input.name)));
+    }
 }
 
 SensorFrame::Places SensorFrame::where(const std::function<bool(const Row&)>& wanted) const {
@@ -278,6 +302,41 @@ SensorFrame::Places SensorFrame::where(const std::function<bool(const Row&)>& wa
 SensorFrame::Places SensorFrame::measured(Places places) const {
     std::erase_if(places, [&](std::size_t place) { return std::isnan(rows[place].target); });
     return places;
+}
+
+SensorFrame::Places SensorFrame::teaching(const Places& places,
+                                          std::vector<std::string>* notes) const {
+    constexpr double kFarInSpreads = 5;
+    constexpr int kMostNotes = 5;
+    Places ordered = measured(places);
+    std::ranges::sort(ordered, {},
+                      [&](std::size_t place) { return std::pair(rows[place].reactor, place); });
+    std::vector<bool> mistyped(rows.size());
+    int noted = 0;
+    for (std::size_t column = 0; column <= inputs.size(); ++column) {
+        const bool input = column < inputs.size();
+        std::vector<double> values;
+        for (const std::size_t place : ordered)
+            values.push_back(input ? inputs[column].values[place] : rows[place].target);
+        const double spread = quantileOf(values, 0.9) - quantileOf(values, 0.1);
+        for (std::ptrdiff_t i = 0; spread > 0 && i < std::ssize(values); ++i) {
+            const double usual = quantileOf({values.begin() + std::max<std::ptrdiff_t>(i - 2, 0),
+                                             values.begin() + std::min(i + 3, std::ssize(values))},
+                                            0.5);
+            if (const bool far = std::abs(values[i] - usual) > kFarInSpreads * spread; !far)
+                continue;
+            mistyped[ordered[i]] = true;
+            if (notes == nullptr || noted++ >= kMostNotes) continue;
+            notes->push_back(fmt::format(
+                "{} is {} on {}, among values near {}. It may be mistyped, so no model learns from "
+                "that day.",
+                inQuotes((input ? inputs[column] : target).name), formatNumber(values[i]),
+                formatDay(rows[ordered[i]].day, calendar), formatNumber(usual)));
+        }
+    }
+    Places kept = measured(places);
+    std::erase_if(kept, [&](std::size_t place) { return mistyped[place]; });
+    return kept;
 }
 
 std::vector<double> SensorFrame::targetsOf(const Places& places) const {

@@ -15,7 +15,7 @@ struct SensorFrame {
         int day = 0;
         double target = kMissing;
         std::optional<int> anchorDay;
-        double alkalinity = kMissing;       ///< In mg/L as CaCO3, as measured that day,
+        double alkalinity = kMissing;       ///< In mg/L as CaCO3: the last up to that day,
         double knownAlkalinity = kMissing;  ///< and the last that the sensor may use.
     };
 
@@ -26,6 +26,7 @@ struct SensorFrame {
 
     Calendar calendar;
     bool timed;
+    int labAge;  ///< Without time, one row.
     std::vector<std::string> reactors;
     Column target;               ///< Its name, and the unit that it is reported in.
     std::string label;           ///< "VFA" if it has that role, and else its name.
@@ -44,7 +45,17 @@ struct SensorFrame {
     /// Those of `places` that have a target.
     [[nodiscard]] Places measured(Places places) const;
 
+    /// Those of `places` that have a target, less any with a value that looks mistyped: one that is
+    /// far from its neighbours among them, by the spread of them all. `notes` names some.
+    [[nodiscard]] Places teaching(const Places& places,
+                                  std::vector<std::string>* notes = nullptr) const;
+
     [[nodiscard]] std::vector<double> targetsOf(const Places& places) const;
 };
+
+/// Anything else is a probe that is off, or a slip.
+constexpr bool isPossiblePh(double ph) {
+    return !(ph < 3) && !(ph > 11);
+}
 
 }  // namespace digestwin

@@ -73,9 +73,12 @@ Figure dependenceOf(const SensorEvidence& evidence, const Players& players, std:
 
 Sheet shapOf(const SensorFrame& frame, const Players& players) {
     Sheet sheet{
-        "shap", "SHAP values", {}, {{"time", "Day"}, {"reactor", "Reactor"}, {"base", "Base"}}};
+        "shap",
+        "SHAP values",
+        {},
+        {{"time", "Day"}, {"reactor", "Reactor"}, {"base", withUnit("Base", frame.target.unit)}}};
     for (const Column& player : players.values)
-        sheet.headings.push_back({player.name, player.name});
+        sheet.headings.push_back({"shap " + player.name, player.name});
     for (std::size_t i = 0; i < players.places.size(); ++i) {
         const SensorFrame::Row& row = frame.rows[players.places[i]];
         sheet.rows.push_back({cellOfDay(row.day, frame.calendar), frame.reactors[row.reactor],
@@ -173,7 +176,7 @@ void addStatistics(Findings& findings, const SensorEvidence& evidence) {
     Axis names;
     for (std::size_t a = 0; a < count; ++a) {
         names.names.push_back(columns[a].name);
-        sheet.headings.push_back({columns[a].name, columns[a].name});
+        sheet.headings.push_back({"with " + columns[a].name, columns[a].name});
         for (std::size_t b = a + 1; b < count; ++b) {
             const double shared = mutualInformation(columns[a].values, columns[b].values);
             map.values[a * count + b] = map.values[b * count + a] = shared;

@@ -80,7 +80,7 @@ SensorSplits::SensorSplits(const SensorOptions& options, const SensorFrame& fram
         throw InputError("{} has {} values. A sensor learns from {} to {}.",
                          inQuotes(options.target), measured.size(), kFewestBefore + kFewestTested,
                          kMostTargets);
-    const int labAge = frame.timed ? options.labAge() : 1;
+    const int labAge = frame.labAge;
     testFrom = options.testFrom.empty()
                    ? frame.rows[measured[measured.size() * 4 / 5]].day
                    : parseDay(options.testFrom, frame.calendar, "The first test day");
@@ -92,10 +92,15 @@ SensorSplits::SensorSplits(const SensorOptions& options, const SensorFrame& fram
         validation = rollingFolds(frame, frame.rows[known[known.size() / 2]].day,
                                   testFrom - labAge + 1, 3, labAge);
     }
+    if (validation.empty() && known.size() >= kFewestBefore) {
+        throw InputError(
+            "A lab age of {} days leaves too few days to choose a sensor on, before {}. Lower it.",
+            labAge, formatDay(testFrom, frame.calendar));
+    }
     if (validation.empty() || tested < kFewestTested) {
         throw InputError(
             "There is too little data for a test from {}: {} has {} values that are {} days older, "
-            "and {} from then on. A sensor needs {}, spread over several lab ages, and {}.",
+            "and {} from then on. A sensor needs {} and {}.",
             formatDay(testFrom, frame.calendar), inQuotes(options.target), known.size(), labAge,
             tested, kFewestBefore, kFewestTested);
     }

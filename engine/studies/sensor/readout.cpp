@@ -33,7 +33,7 @@ ReadoutWriter::ReadoutWriter(const SensorFrame& frame, const AlarmRule& rule, bo
 }
 
 void ReadoutWriter::learntFrom(const SensorFrame& frame, const SensorFrame::Places& places) {
-    const SampleSet learnt = Samples(frame.readings).select(frame.measured(places));
+    const SampleSet learnt = Samples(frame.readings).select(frame.teaching(places));
     ranges_.clear();
     for (std::size_t i = 0; i <= frame.inputs.size(); ++i) {
         const std::vector<double> values =

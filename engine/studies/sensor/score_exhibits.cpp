@@ -29,10 +29,10 @@ std::string aboutFolds(const SensorEvidence& evidence, Protocol protocol) {
     const SensorSplits& splits = evidence.benchmark.splits;
     const std::size_t count = splits.tests.at(static_cast<std::size_t>(protocol)).size();
     if (protocol == Protocol::Time)
-        return fmt::format("Held out from {}, in {} folds that each learn from all before them.",
+        return fmt::format("Held out from {}. Folds: {}, each after all that it learns from.",
                            formatDay(splits.testFrom, evidence.frame.calendar), count);
     if (protocol == Protocol::Reactors)
-        return fmt::format("Whole reactors are held out, in {} folds.", count);
+        return fmt::format("Whole reactors are held out. Folds: {}.", count);
     return "Five random folds. This is optimistic: each model has seen the days around those that "
            "test it.";
 }

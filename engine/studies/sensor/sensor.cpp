@@ -22,11 +22,12 @@ SampleSet latestReadings(const SensorFrame& frame, const SensorFrame::Places& pl
 
 }  // namespace
 
-Training::Training(const SensorFrame& frame, const SensorFrame::Places& places,
+Training::Training(const SensorFrame& frame, const SensorFrame::Places& places, bool gapsAhead,
                    const RandomStream& random, const Monitor& monitor)
-    : measured(frame.measured(places)),
+    : measured(frame.teaching(places)),
       imputer(std::make_shared<const MissForest>(latestReadings(frame, places).features(),
-                                                 frame.inputs.size(), random, monitor)) {}
+                                                 gapsAhead ? frame.inputs.size() : 0, random,
+                                                 monitor)) {}
 
 Sensor::Sensor(const SensorModel& model, const SensorFrame& frame, const Training& training,
                const RandomStream& random, const Monitor& monitor)

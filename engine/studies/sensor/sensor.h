@@ -8,7 +8,8 @@ namespace digestwin {
 /// What all models of a fold share: the rows that they learn from, and the filling of gaps, which
 /// has seen no others.
 struct Training {
-    Training(const SensorFrame& frame, const SensorFrame::Places& places,
+    /// Unless `gapsAhead`, no forest is grown, and a gap would get its median.
+    Training(const SensorFrame& frame, const SensorFrame::Places& places, bool gapsAhead,
              const RandomStream& random, const Monitor& monitor);
 
     SensorFrame::Places measured;  ///< In the order given, which decides the folds of tuning.

@@ -40,8 +40,10 @@ std::string choiceOf(const SensorEvidence& evidence) {
     if (!evidence.options.model.empty())
         return fmt::format("The sensor is {}, as asked.{}", model.name, caution);
     if (model.name == kLastValueModel)
-        return "No model that can extrapolate beat the last laboratory value before the test, so "
-               "none is promoted.";
+        return "The anchored sensor did not beat the last laboratory value before the test, so no "
+               "model is promoted.";
+    if (model.readsHistory)
+        return "The sensor is anchored, which beat the last laboratory value before the test.";
     return fmt::format("The sensor is {}, the best before the test{}.{}", model.name,
                        model.extrapolates ? " of those that can extrapolate" : "", caution);
 }
@@ -71,22 +73,24 @@ void decide(Findings& findings, const SensorEvidence& evidence) {
         const Metrics last = pooled(trials.front());
         const double skill = skillPercent(own.rmse, last.rmse);
         findings.headline += "; persistence " + formatNumber(last.rmse);
-        findings.decision +=
-            fmt::format(": {:.0f} % {} than a laboratory value {} days old ({})", std::abs(skill),
-                        skill >= 0 ? "better" : "worse", options.labAge(), formatNumber(last.rmse));
+        findings.decision += fmt::format(", against {} for a laboratory value {} days old{}",
+                                         formatNumber(last.rmse), options.labAge(),
+                                         skill > 0 ? fmt::format(": {:.0f} % better", skill)
+                                                   : ". That is no better, so do not rely on it");
     }
     if (frame.timed) findings.facts["persistence"] = toJson(pooled(trials.front()));
     findings.decision +=
         std::isnan(coverage) ? "." : fmt::format(". Its 90 % interval held {:.0f} %.", coverage);
 
-    Sheet validation{"validation",
-                     "Before the test",
-                     "These folds chose the sensor.",
-                     {{"model", "Model"}, {"rmse", withUnit("RMSE", frame.target.unit)}}};
+    Sheet validation{
+        "validation",
+        "Before the test",
+        "These folds chose the sensor. Each model's worst twentieth of rows is left out.",
+        {{"model", "Model"}, {"rmse", withUnit("RMSE", frame.target.unit)}}};
     for (std::size_t model = 0; model < trials.size(); ++model) {
         if (!benchmark.validation[model].parts.empty())
-            validation.rows.push_back(
-                {benchmark.lineup.models[model].name, pooled(benchmark.validation[model]).rmse});
+            validation.rows.push_back({benchmark.lineup.models[model].name,
+                                       benchmark.validation[model].trimmedRmse(frame)});
     }
     if (!options.model.empty()) validation.finding.clear();
     findings.add(std::move(validation), {.section = "Protocols", .alternative = true});
@@ -111,6 +115,7 @@ Findings run(const SensorOptions& options, const Monitor& monitor) {
     findings.title =
         fmt::format("Soft sensor for {}, from {}", frame.target.name, joined(options.inputs));
     findings.unit = frame.target.unit;
+    std::ignore = frame.teaching(frame.where([](auto&) { return true; }), &findings.notes);
     findings.manifest["split"] = QJsonObject{{"validation", foldsOf(splits.validation)},
                                              {"time", foldsOf(splits.tests[0])},
                                              {"reactors", foldsOf(splits.tests[1])}};
@@ -122,8 +127,7 @@ Findings run(const SensorOptions& options, const Monitor& monitor) {
     addAlarms(findings, evidence);
     monitor.report("Mutual information", 1);
     addStatistics(findings, evidence);
-    findings.model =
-        FittedSensor::stored(benchmark.sensor.value(), benchmark.band, evidence.overload);
+    findings.model = FittedSensor::stored(*benchmark.sensor, benchmark.band, evidence.overload);
     return findings;
 }
 
