@@ -2,6 +2,7 @@
 
 #include <QFile>
 
+#include "core/text.h"
 #include "data/catalogue.h"
 #include "learn/metrics.h"
 #include "learn/tabpfn/weight_cache.h"
@@ -199,8 +200,8 @@ private Q_SLOTS:
                 },
                 model);
             VERIFY_NEAR(value / sour({}, model).first, 1.0, 0.15);
-            QCOMPARE(notes.size(), 2U);
-            VERIFY_CONTAINS(toQString(notes[0]), "2021-03-02");
+            for (const char* day : {"2021-01-21", "2021-03-02"})
+                VERIFY_CONTAINS(toQString(joined(notes)), day);
         }
     }
 

@@ -46,10 +46,11 @@ std::vector<double> LastValue::predict(const FeatureRows& rows) const {
 }
 
 Anchored::Anchored(const SavedModel& saved) : places_(ChemistryPlaces::of(saved)) {
-    saved.require(saved.numbers.size() == 6 && saved.parts.size() >= 3);
+    saved.require(saved.numbers.size() == 7 && saved.parts.size() >= 3);
     unitsPerMmol_ = saved.numbers[3];
     usualPco2_ = saved.numbers[4];
     acidShare_ = saved.numbers[5];
+    highest_ = saved.numbers[6];
     last_ = LastValue(saved.parts[0]);
     changes_ = {Ridge(saved.parts[1]), Ridge(saved.parts[2])};
     if (saved.parts.size() > 3) balance_.emplace(saved.parts[3]);
@@ -60,7 +61,7 @@ SavedModel Anchored::save() const {
                      places_.numbers(),
                      {},
                      {last_.save(), changes_[Levels].save(), changes_[Trends].save()}};
-    saved.numbers.insert(saved.numbers.end(), {unitsPerMmol_, usualPco2_, acidShare_});
+    saved.numbers.insert(saved.numbers.end(), {unitsPerMmol_, usualPco2_, acidShare_, highest_});
     if (balance_) saved.parts.push_back(balance_->save());
     return saved;
 }
@@ -68,6 +69,7 @@ SavedModel Anchored::save() const {
 void Anchored::fit(const Samples& samples, const Monitor& monitor) {
     constexpr std::size_t kFewestComplete = 10;
     last_.fit(samples, monitor);
+    highest_ = std::ranges::max(samples.targets);
     const SampleSet today = inputsAt(samples.features, History::Today);
     if (places_.pco2) usualPco2_ = quantileOf(today.features().column(*places_.pco2), 0.5);
     std::vector<std::size_t> complete;
@@ -99,9 +101,14 @@ std::vector<double> Anchored::predict(const FeatureRows& rows) const {
     std::vector<double> sums = startsOf(rows);
     for (const View view : {Levels, Trends}) {
         if (sums.empty()) break;
-        std::ranges::transform(sums, changes_.at(view).predict(termsOf(rows, view).features()),
-                               sums.begin(),
-                               [](double sum, double change) { return sum + change / 2; });
+        const std::vector<double> changes =
+            changes_.at(view).predict(termsOf(rows, view).features());
+        for (std::size_t row = 0; row < sums.size(); ++row) {
+            const double anchor = rows.row(row).front();
+            const double trust =
+                highest_ > 0 && anchor > highest_ ? std::max(0.0, 3 - 2 * anchor / highest_) : 1;
+            sums[row] += trust * changes[row] / 2;
+        }
     }
     return sums;
 }

@@ -45,7 +45,8 @@ private:
 /// follows its alkalinity, and not its VFA, the share is none.
 ///
 /// The rest is the mean of two robust linear models. Each of their terms is held within its
-/// training range, so the sensor follows the laboratory to any level.
+/// training range, so the sensor follows the laboratory to any level. They know nothing of an
+/// anchor above all training targets, and fade out by half as much again.
 class Anchored final : public Regressor {
 public:
     static constexpr const char* kKind = "anchored";
@@ -80,6 +81,7 @@ private:
     double unitsPerMmol_ = 0;
     double usualPco2_ = 1;
     double acidShare_ = 0;
+    double highest_ = 0;  ///< Of the training targets.
     std::optional<ChargeBalance> balance_;
     LastValue last_;
     std::array<Ridge, 2> changes_{Ridge(Ridge::Terms::Linear), Ridge(Ridge::Terms::Linear)};

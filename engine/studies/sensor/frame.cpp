@@ -18,6 +18,7 @@ namespace digestwin {
 namespace {
 
 constexpr int kStaleDays = 14;
+constexpr std::size_t kMostNotes = 5;
 
 /// A series, and what was last seen of it on any day.
 class Timeline {
@@ -43,16 +44,8 @@ public:
         return row && day - days_[*row] <= oldestDays ? values_[*row] : kMissing;
     }
 
-    /// A concentration counts as at most five times the larger of the two before it, or one that is
-    /// mistyped would linger for months.
-    [[nodiscard]] Timeline fading(double halfLifeDays, Role role) const {
-        std::vector<double> counted = values_;
-        const bool concentration = role == Role::Vfa || role == Role::Tan || role == Role::Pco2;
-        for (std::size_t i = 2; concentration && i < present_.size(); ++i) {
-            const double most = 5 * std::max(values_[present_[i - 1]], values_[present_[i - 2]]);
-            if (most > 0) counted[present_[i]] = std::min(counted[present_[i]], most);
-        }
-        std::vector<double> means = fadingMeans(days_, counted, halfLifeDays);
+    [[nodiscard]] Timeline fading(double halfLifeDays) const {
+        std::vector<double> means = fadingMeans(days_, values_, halfLifeDays);
         for (std::size_t row = 0; row < means.size(); ++row) {
             if (std::isnan(values_[row])) means[row] = kMissing;
         }
@@ -67,6 +60,18 @@ private:
 
 std::vector<double> scaled(std::vector<double> values, double scale) {
     for (double& value : values) value *= scale;
+    return values;
+}
+
+/// With each value at most five times the larger of the two before it.
+std::vector<double> withoutLeaps(std::vector<double> values) {
+    std::array before{kMissing, kMissing};
+    for (double& value : values) {
+        if (std::isnan(value)) continue;
+        const double most = 5 * std::max(before[0], before[1]);
+        before = {before[1], value};
+        if (most > 0) value = std::min(value, most);
+    }
     return values;
 }
 
@@ -103,6 +108,18 @@ std::vector<double> readingsOf(const SensorOptions& options, std::size_t column,
         std::ranges::replace_if(values, absurd, kMissing);
         notes.push_back(fmt::format("{} is outside 3 to 11 on {} days, which count as missing.",
                                     inQuotes(table.columns[column].name), count));
+    }
+    const Role role = options.log->meanings[column].role;
+    const std::vector<double> possible =
+        role == Role::Tan || role == Role::Pco2 ? withoutLeaps(values) : values;
+    for (std::size_t row = 0, noted = 0; row < values.size(); ++row) {
+        if (const bool leap = values[row] > possible[row]; !leap) continue;
+        if (noted++ < kMostNotes)
+            notes.push_back(
+                fmt::format("{} leaps to {} on {}. It may be mistyped, so it counts as missing.",
+                            inQuotes(table.columns[column].name), formatNumber(values[row]),
+                            formatDay(table.days[row], table.calendar)));
+        values[row] = kMissing;
     }
     const int window = options.settings.whole("smoothing");
     return window == 0 ? values
@@ -152,9 +169,10 @@ Reactor reactorOf(const SensorOptions& options, std::size_t target, double targe
     }
     Reactor reactor{{table.days, scaled(table.columns[target].values, targetScale)},
                     {table.days, std::move(alkalinity)}};
+    // Or a mistyped value would linger in the means for months.
+    const Timeline counted(table.days, withoutLeaps(reactor.target.values()));
     for (const double halfLife : History::kTargetHalfLives)
-        reactor.targetMeans.push_back(
-            reactor.target.fading(halfLife, options.log->meanings[target].role));
+        reactor.targetMeans.push_back(counted.fading(halfLife));
     std::vector<std::size_t> used;
     for (const std::string& name : options.inputs) {
         const std::size_t column = options.columnOf(name, target);
@@ -162,10 +180,9 @@ Reactor reactorOf(const SensorOptions& options, std::size_t target, double targe
             throw InputError("The input {} is named twice.", inQuotes(name));
         used.push_back(column);
         noteLeak(options, column, target, notes);
-        const Role role = options.log->meanings[column].role;
         const Timeline input(table.days, readingsOf(options, column, notes));
-        reactor.inputs.push_back({input, input.fading(History::kRecentHalfLife, role),
-                                  input.fading(History::kAnchorHalfLife, role)});
+        reactor.inputs.push_back({input, input.fading(History::kRecentHalfLife),
+                                  input.fading(History::kAnchorHalfLife)});
     }
     return reactor;
 }
@@ -307,12 +324,12 @@ SensorFrame::Places SensorFrame::measured(Places places) const {
 SensorFrame::Places SensorFrame::teaching(const Places& places,
                                           std::vector<std::string>* notes) const {
     constexpr double kFarInSpreads = 5;
-    constexpr int kMostNotes = 5;
+
     Places ordered = measured(places);
     std::ranges::sort(ordered, {},
                       [&](std::size_t place) { return std::pair(rows[place].reactor, place); });
     std::vector<bool> mistyped(rows.size());
-    int noted = 0;
+    std::size_t noted = 0;
     for (std::size_t column = 0; column <= inputs.size(); ++column) {
         const bool input = column < inputs.size();
         std::vector<double> values;
