@@ -1,5 +1,5 @@
 #include <QCheckBox>
-#include <QLineEdit>
+#include <QLabel>
 #include <QPushButton>
 #include <QTableView>
 
@@ -10,11 +10,22 @@
 namespace digestwin::testing {
 namespace {
 
+/// The other tabs have labels of the same names.
+QString textOf(const Driver& driver, const QString& label) {
+    const auto& shown = driver.find<QLabel>(label, &driver.find("Plant page"));
+    return shown.isVisible() ? shown.text() : QString();
+}
+
+void waitForText(const Driver& driver, const QString& label, const QString& part) {
+    if (!QTest::qWaitFor([&] { return textOf(driver, label).contains(part); }, 60'000))
+        throw std::runtime_error(
+            (part + " never came. " + textOf(driver, "Plant message")).toStdString());
+}
+
 void openPlant(Driver& driver, const std::string& path) {
     driver.openLog(path);
     driver.click("Import");
     driver.click("Show Explore");
-    driver.openTab("Explore", "Your plant");
 }
 
 }  // namespace
@@ -34,15 +45,15 @@ private Q_SLOTS:
         const std::string path = scratch.write("plant.csv", logOfDays(300));
         openPlant(driver, path);
         driver.click("Replay the log");
-        driver.waitForText("Result title", "Replay of plant.csv");
+        waitForText(driver, "Result title", "Replay of plant.csv");
         driver.click("Next step");
-        driver.waitForText("Result title", "Calibration on plant.csv");
+        waitForText(driver, "Result title", "Calibration on plant.csv");
         QCOMPARE(driver.scenario(), before);
 
         driver.click("Next step");
         const Scenario applied = driver.scenario();
         VERIFY_NEAR(applied.parameters["mu_max2"], 0.55, 0.05);
-        QVERIFY(driver.textOf("Stale result").isEmpty());
+        QVERIFY(textOf(driver, "Stale result").isEmpty());
         driver.press(Qt::Key_Z);
         QCOMPARE(driver.scenario(), before);
         QCOMPARE(driver.find<QPushButton>("Next step").text(), "Apply to the twin");
@@ -50,15 +61,15 @@ private Q_SLOTS:
         QCOMPARE(driver.scenario(), applied);
 
         driver.click("Next step");
-        driver.waitForText("Decision", "after 2021-10-27");
-        VERIFY_CONTAINS(driver.textOf("Decision"), "With load=+30%");
+        waitForText(driver, "Decision", "after 2021-10-27");
+        VERIFY_CONTAINS(textOf(driver, "Decision"), "With load=+30%");
 
         driver.click("Follow the file");
         const Project& project = driver.window().document().project();
         for (const auto& [days, last] :
              {std::pair(302, "after 2021-10-29"), {303, "after 2021-10-30"}}) {
             writeFile(path, logOfDays(days));
-            driver.waitForText("Decision", last);
+            waitForText(driver, "Decision", last);
         }
         QCOMPARE(project.logs.size(), 1U);
         QCOMPARE(project.runs.size(), 4U);
@@ -72,25 +83,25 @@ private Q_SLOTS:
                                         })));
         driver.type("Volume", "1000");
         driver.click("Replay the log");
-        driver.waitForText("Plant message", "methane fraction");
+        waitForText(driver, "Plant message", "methane fraction");
         driver.type("Methane fraction", "0,6");
         driver.click("Replay the log");
-        driver.waitForText("Plant message", "Far above its usual high");
+        waitForText(driver, "Plant message", "Far above its usual high");
         driver.choose("Flagged inputs", "Drop and bridge");
         driver.click("Replay the log");
-        driver.waitForText("Result title", "Replay of");
+        waitForText(driver, "Result title", "Replay of");
 
         driver.choose("Step", "2. Calibrate");
         driver.click("Fit what the data can identify");
         auto& fitted = driver.find<QTableView>("Fitted parameters");
         driver.setCell(fitted, 1, 1, "no");
-        driver.click("Run");
-        driver.waitForText("Decision", "determine 1 of the 1 fitted");
+        driver.click("Run", &driver.find("Plant page"));
+        waitForText(driver, "Decision", "determine 1 of the 1 fitted");
         driver.click("Next step");
         QCOMPARE(driver.scenario().parameters["volume"], 1000.0);
         QCOMPARE(driver.scenario().methaneFraction, 0.6);
         driver.click("Next step");
-        driver.waitForText("Decision", "No VFA is measured");
+        waitForText(driver, "Decision", "No VFA is measured");
     }
 };
 

@@ -24,6 +24,7 @@ ExplorePage::ExplorePage(Document& document) : LazyTabs(tr("Explore")) {
         connect(page, &PlantPage::logWanted, this, &ExplorePage::logWanted);
         return page;
     });
+    if (!document.project().logs.empty()) setCurrentIndex(count() - 1);
 }
 
 void ExplorePage::addStudy(const QString& title, std::string_view study,
