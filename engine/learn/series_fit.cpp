@@ -118,6 +118,15 @@ VectorXd bySeries(const SeriesProblem& problem, const VectorXd& values,
                                  [&](Index i) { return summaries[problem.samples[i].series]; });
 }
 
+/// Errors that last carry less evidence than their number suggests. This is by about what factor.
+double lastingOf(const SeriesProblem& problem, const VectorXd& errors) {
+    const VectorXd fresh =
+        bySeries(problem, errors, scatterOf)
+            .cwiseMax(kLeastNoise)
+            .cwiseQuotient(bySeries(problem, errors, robustSizeOf).cwiseMax(kLeastNoise));
+    return std::clamp(static_cast<double>(errors.size()) / fresh.squaredNorm(), 1.0, 20.0);
+}
+
 class Fitter {
 public:
     Fitter(const SeriesProblem& problem, const Monitor& monitor)
@@ -189,13 +198,7 @@ private:
         noise_ = bySeries(problem_, errors, robustSizeOf).cwiseMax(kLeastNoise);
         const Eigen::ArrayXd sized = errors.cwiseQuotient(noise_);
         weights_ = (1 + (sized / kHuber).square()).rsqrt().sqrt() / noise_.array();
-        // Errors that last carry less evidence than their number suggests.
-        const double fresh = bySeries(problem_, errors, scatterOf)
-                                 .cwiseMax(kLeastNoise)
-                                 .cwiseQuotient(noise_)
-                                 .squaredNorm() /
-                             static_cast<double>(errors.size());
-        unit_ = std::clamp(1 / fresh, 1.0, 20.0);
+        unit_ = lastingOf(problem_, errors);
     }
 
     /// The rise in cost of a move by one standard error.
@@ -291,12 +294,14 @@ std::vector<Sensitivity> rankSensitivities(const SeriesProblem& problem, std::si
     left.array().colwise() /= noise.array();
     const VectorXd errors =
         surface.errors(guesses).cwiseQuotient(noise).cwiseMax(-2 * kHuber).cwiseMin(2 * kHuber);
+    // Once some are fitted, what is left of the errors shows how long they last.
+    const double lasting = kept > 0 ? std::sqrt(lastingOf(problem, surface.errors(guesses))) : 1;
     const VectorXd whole = left.colwise().norm();
 
     std::vector<Sensitivity> ranks(problem.bounds.size());
     for (std::size_t turn = 0;; ++turn) {
         Index next = -1;
-        double largest = 1 / kLargestErrorSteps;
+        double largest = lasting / kLargestErrorSteps;
         for (Index i = 0; i < whole.size(); ++i) {
             if (ranks[i].proposed) continue;
             const double own = left.col(i).norm();

@@ -137,7 +137,12 @@ def speed(cli: Cli, bench: Cli, scratch: Path, seed: int) -> list[tuple[str, ...
     found["**Digestwin** (must 10x, in about a second)"] = (ours["seconds"], values)
     found["`calibrate`, from start to exit"] = (whole, values)
     return [
-        ("Six parameters, three years, four starts", "CPU time", "Loss", "Speed over the fastest peer"),
+        (
+            "Six parameters, three years, four starts",
+            "CPU time",
+            "Loss",
+            "Speed over the fastest peer",
+        ),
         *(
             (name, f"{1000 * seconds:.0f} ms", f"{loss(logs):.1f}", f"{fastest / seconds:.3g}x")
             for name, (seconds, logs) in found.items()

@@ -56,6 +56,7 @@ private Q_SLOTS:
         QVERIFY(textOf(driver, "Stale result").isEmpty());
         driver.press(Qt::Key_Z);
         QCOMPARE(driver.scenario(), before);
+        driver.click("Show Explore");
         QCOMPARE(driver.find<QPushButton>("Next step").text(), "Apply to the twin");
         driver.click("Next step");
         QCOMPARE(driver.scenario(), applied);

@@ -57,7 +57,7 @@ PlantForm::PlantForm(const Document& document)
       propose_(makeSwitch(tr("Fit what the data can identify"),
                           tr("Rank the sensitivities, and fit the set that they propose"))),
       fitted_(new EditTable(tr("Fitted parameters"),
-                            {tr("Parameter"), tr("Fit"), tr("From"), tr("To")}, {13, 6, 6})),
+                            {tr("Parameter"), tr("Fit"), tr("From"), tr("To")}, {20, 6, 6})),
       testFrom_(makeField(tr("Later days"), tr("From a day, or last fifth"),
                           tr("They only check the fit. Type none to fit to every day"))),
       load_(makeField(tr("Load change"), tr("none"), tr("More or less of every feed, in %"))),

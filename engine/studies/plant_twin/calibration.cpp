@@ -124,7 +124,7 @@ void addSensitivities(Findings& findings, const ParameterFit& result) {
                 .headings = {{"parameter", "Parameter"},
                              {"effect", "Effect"},
                              {"own_share_percent", "Its own (%)"},
-                             {"identifiable", "Identifiable"},
+                             {"proposed", "Proposed"},
                              {"fitted", "Fitted"}}};
     Figure figure{.id = "sensitivity-bars",
                   .title = "Sensitivities",

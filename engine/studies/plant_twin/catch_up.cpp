@@ -19,7 +19,6 @@ constexpr const char* kHidden = "Hidden states";
 
 void addUncorrected(Figure& figure, std::span<const int> days, std::span<const double> values) {
     figure.series.push_back(lineOverDays("Without the filter", days, values.last(days.size()), 2));
-    figure.series.back().reference = true;
 }
 
 /// No ensemble can tell a chance from nothing, or from certainty.

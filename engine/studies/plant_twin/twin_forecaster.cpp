@@ -297,7 +297,7 @@ void addTwinInputs(const ForecastOptions& options, PlantPhysics& physics,
         "before the test.",
         scenario.model->name));
     if (options.gas == GasKind::Biogas && !scenario.model->hasChemistry)
-        notes.push_back(fmt::format("Its total biogas is its methane over a fraction of {}.",
+        notes.push_back(fmt::format("Its gas is made up to total biogas by a CH₄ fraction of {}.",
                                     scenario.methaneFraction.value_or(1)));
     if (std::isnan(volumeOf(options)) || hasMissing(m3PerUnitOf(options)))
         notes.emplace_back(

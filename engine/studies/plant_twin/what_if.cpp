@@ -71,25 +71,59 @@ private:
     std::optional<ChemistryLimits> chemistry_;
 };
 
+/// Whole weeks of the last half year, each four scaled to the flow and the load of the last four,
+/// and at their temperature. Four alone would be too few to show how the feed varies.
+std::vector<DayInput> usualWeeks(const WhatIf& whatIf, const PlantRecord& record) {
+    constexpr int kMostMonths = 6;
+    const int month = 7 * std::min(4, record.days() / 7);
+    const DrivenTwin twin(whatIf.scenario, record);
+    std::vector<DayInput> days;
+    std::optional<std::pair<double, double>> recent;
+    for (int back = 1; back <= std::min(kMostMonths, record.days() / month); ++back) {
+        std::vector<DayInput> own;
+        double flow = 0;
+        double load = 0;
+        for (int day = record.days() - back * month; std::ssize(own) < month; ++day) {
+            DayInput& input = own.emplace_back(twin.inputOn(day, whatIf.amounts));
+            input.celsius = record.celsius.usual.back();
+            flow += input.flowM3PerDay;
+            load += input.flowM3PerDay * input.codGPerL;
+        }
+        if (!recent) recent = {flow, load};
+        if (recent->second == 0) return own;
+        // A month of a very different feed says nothing of the present one.
+        if (load < recent->second / 2 || load > 2 * recent->second) continue;
+        for (DayInput& input : own) {
+            input.flowM3PerDay *= recent->first / flow;
+            input.codGPerL *= whatIf.strength * (recent->second / recent->first) / (load / flow);
+            days.push_back(input);
+        }
+    }
+    return days;
+}
+
 Future futureOf(TwinMember member, const CaughtUp& today, const WhatIf& whatIf,
-                const PlantRecord& record, int days, const Monitor& monitor) {
-    const int weeks = std::min(4, record.days() / 7);
+                std::span<const DayInput> weeks, const PlantRecord& record, int days,
+                const Monitor& monitor) {
     const Judge judge(whatIf.scenario);
     DrivenTwin twin(whatIf.scenario, record);
     twin.tanks.setStates(member.states);
     Future future{std::vector<std::vector<double>>(record.measured.size())};
-    for (int lead = 0, weeksBack = 1; lead < days; ++lead) {
+    std::size_t week = 0;
+    for (int lead = 0; lead < days; ++lead) {
         monitor.throwIfCancelled();
-        if (lead % 7 == 0) weeksBack = 1 + static_cast<int>(weeks * member.random.uniform());
-        DayInput input = twin.inputOn(record.days() - 7 * weeksBack + lead % 7, whatIf.amounts);
+        if (lead % 7 == 0)
+            week = static_cast<std::size_t>(member.random.uniform() *
+                                            static_cast<double>(weeks.size())) /
+                   7;
+        DayInput input = weeks[7 * week + lead % 7];
         input.day = record.days() + lead;
-        input.codGPerL *= whatIf.strength;
         if (whatIf.ownTemperature) {
             // Without its heater, the plant cools from where it stands.
             const bool cools = lead == 0 && whatIf.scenario.parameters.whole("heater") == 0;
-            const double now = record.celsius.on(record.days() - 1);
-            input.celsius = !cools ? kMissing : now;
-            if (cools && std::isnan(now)) input.celsius = whatIf.scenario.parameters["T_tank"];
+            if (!cools) input.celsius = kMissing;
+            if (cools && std::isnan(input.celsius))
+                input.celsius = whatIf.scenario.parameters["T_tank"];
         }
         if (!twin.tanks.advance(member.disturbed(input, today.drift, today.feedScatter)))
             refuseStall(record, input.day);
@@ -136,9 +170,10 @@ WhatIf::WhatIf(const std::string& text, Scenario twin, const PlantRecord& record
 
 Branch branchFrom(const CaughtUp& today, const WhatIf& whatIf, const PlantRecord& record, int days,
                   const Monitor& monitor) {
+    const std::vector<DayInput> weeks = usualWeeks(whatIf, record);
     std::vector<Future> futures(today.members.size());
     parallelRanges(futures.size(), [&](std::size_t i) {
-        futures[i] = futureOf(today.members[i], today, whatIf, record, days, monitor);
+        futures[i] = futureOf(today.members[i], today, whatIf, weeks, record, days, monitor);
     });
 
     Branch branch{whatIf.name, std::vector<Fan>(record.measured.size())};
