@@ -133,7 +133,7 @@ void PlantForm::setStep(std::string_view study) {
 }
 
 QString PlantForm::loadChange() const {
-    QString text = load_->text().remove('%').trimmed();
+    const QString text = load_->text().remove('%').trimmed();
     return text.isEmpty() || text.startsWith('-') || text.startsWith('+') ? text : '+' + text;
 }
 

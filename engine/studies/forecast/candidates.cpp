@@ -64,10 +64,12 @@ Made makeTwin(Materials& m) {
     return std::make_unique<TwinForecaster>(m.options);
 }
 
+Made loadTwin(const SavedModel& saved) {
+    return std::make_unique<TwinForecaster>(saved);
+}
+
 // The twin's layer lies beside that of the other models, which may still build on it.
-[[maybe_unused]] const bool kTwinLoads = addForecasterKind(
-    TwinForecaster::kKind,
-    [](const SavedModel& saved) -> Made { return std::make_unique<TwinForecaster>(saved); });
+[[maybe_unused]] const bool kTwinLoads = addForecasterKind(TwinForecaster::kKind, loadTwin);
 
 bool isCodigestion(const Candidate& candidate) {
     return candidate.family == Family::Gompertz || candidate.family == Family::Slow;

@@ -57,7 +57,7 @@ Parameter FeedStream::strength() const {
     const bool share = sampled != Role::Other;
     return {.key = std::string(kStrengthPrefix) + name,
             .symbol = name,
-            .unit = share ? (sampled == Role::Cod ? "g/g COD" : "g/g VS") : "g/L",
+            .unit = share ? fmt::format("g/g {}", wordOf(sampled)) : "g/L",
             .standard = share ? 1.0 : 30,
             .minimum = share ? 0.02 : 0.1,
             .maximum = share ? 20.0 : 3000,
