@@ -108,8 +108,8 @@ private Q_SLOTS:
             twoFeedPlant(twoFeedLog(400, [](int, auto& cells) { cells[2] = ""; }));
         options.scenario.feedStrengths = {{"Slurry feed (m3/d)", 20}};
         const Findings findings = replayLog(options);
-        QCOMPARE(findings.scenario->parameters["volume"], 1000.0);
-        QCOMPARE(findings.scenario->tanks(), 1);
+        QCOMPARE(findings.scenario.value_or(options.scenario).parameters["volume"], 1000.0);
+        QCOMPARE(findings.scenario.value_or(options.scenario).tanks(), 1);
         const double d = 40.0 / 1000;
         const double s1In = (30 * 20 + 10 * 30) / 40.0 - 0.64;
         const double s1 = 7.1 * d / (1.2 - d);
@@ -199,7 +199,8 @@ private Q_SLOTS:
         options.settings.set("starts", adm1 ? 1 : 3);
         const Findings findings = calibrateTwin(options);
         VERIFY_NEAR(fitted(findings, key) / truth, 1.0, 0.02);
-        QCOMPARE(findings.scenario->parameters[key], fitted(findings, key));
+        QCOMPARE(findings.scenario.value_or(options.scenario).parameters[key],
+                 fitted(findings, key));
         const auto later = [&](const char* column) {
             return cellOf(findings, "errors", "column", "VFA (mg/L)", column);
         };
