@@ -33,12 +33,24 @@ std::optional<Tap> tapOf(const Probe& probe, const Model& model) {
     return Tap{.state = static_cast<std::size_t>(state - model.states.begin()), .tank = probe.tank};
 }
 
-/// A feed quantity that each member draws for itself.
-struct Draw {
+/// A feed quantity that each member multiplies by its own mean, its own daily draw, or both.
+struct Factor {
     std::size_t feed;
     const FeedQuantity* quantity;
-    IndexedNormals normals;
+    std::optional<std::size_t> key;
+    std::optional<IndexedNormals> normals;
 };
+
+/// Whether the forcing is in proportion to the mean of that feed quantity.
+bool scalesForcing(const Scenario& scenario, std::string_view key) {
+    const auto happensTo = [&](std::string_view own) {
+        return std::ranges::count(scenario.schedule.events(), own, &Event::key) > 0;
+    };
+    // Without a heater, the flow also sets the temperature.
+    const bool heated = scenario.parameters["heater"] == 1 && !happensTo("heater");
+    return std::ranges::count(scenario.model->feeds, key, &FeedQuantity::key) > 0 &&
+           !happensTo(key) && scenario.recorded(key) == nullptr && (heated || key != "Q_in");
+}
 
 /// A member on its way.
 struct Runner {
@@ -50,11 +62,11 @@ struct Runner {
     bool stalled = false;
 
     // As they were in its last stretch.
-    std::optional<AnyKinetics> kinetics;
+    std::unique_ptr<AnyKinetics> kinetics;
     std::optional<std::uint32_t> epoch;
     double celsius = kMissing;
     double tankLitres = 0;
-    std::vector<double> variations;  ///< For each Draw.
+    std::vector<double> variations;  ///< For each Factor.
     bool pulsed = false;
 
     [[nodiscard]] bool isReadyFor(const Stretch& stretch) const {
@@ -88,11 +100,7 @@ public:
                 throw InputError("The {} model has no output {}.", model.name, inQuotes(probe.key));
             taps_.push_back(*tap);
         }
-        if (options_.ownFeeds && scenario_.drawsFeed()) drawOwnFeeds();
-        if (std::ranges::none_of(options_.keys, [&](const std::string& key) {
-                return shapesForcing(scenario_, key);
-            }))
-            sharedForcing_.emplace(scenario_);
+        planFeeds();
         for (Member& member : members) runners_.push_back({runners_.size(), std::move(member)});
         solvers_.resize((runners_.size() + kGroup - 1) / kGroup);
         forEachGroup([&](std::span<Runner> group, std::unique_ptr<MemberSolver>& solver) {
@@ -129,15 +137,27 @@ public:
     }
 
 private:
-    void drawOwnFeeds() {
-        const std::vector<FeedQuantity>& feeds = scenario_.model->feeds;
-        for (std::size_t i = 0; i < feeds.size(); ++i) {
-            if (feeds[i].variationKey.empty() || scenario_.recorded(feeds[i].key) != nullptr)
-                continue;
-            draws_.push_back(
-                {i, &feeds[i], IndexedNormals(scenario_.seed, "members' " + feeds[i].key)});
+    /// Members share one forcing if they can, in which each mean that varies is 1.
+    void planFeeds() {
+        const std::vector<std::string>& keys = options_.keys;
+        const bool shared = std::ranges::all_of(keys, [&](const std::string& key) {
+            return !shapesForcing(scenario_, key) || scalesForcing(scenario_, key);
+        });
+        const bool draws = options_.ownFeeds && scenario_.drawsFeed();
+        if (draws) scenario_.randomFeed = false;
+        Scenario common = scenario_;
+        for (std::size_t i = 0; i < common.model->feeds.size(); ++i) {
+            const FeedQuantity& feed = common.model->feeds[i];
+            Factor factor{i, &feed};
+            if (const auto key = std::ranges::find(keys, feed.key); shared && key != keys.end()) {
+                factor.key = key - keys.begin();
+                common.parameters.set(feed.key, 1);
+            }
+            if (draws && !feed.variationKey.empty() && common.recorded(feed.key) == nullptr)
+                factor.normals.emplace(common.seed, "members' " + feed.key);
+            if (factor.key || factor.normals) factors_.push_back(factor);
         }
-        scenario_.randomFeed = false;
+        if (shared) sharedForcing_.emplace(common);
     }
 
     /// Whether all members have as many tanks, and the same stretches, and need no meters.
@@ -193,33 +213,38 @@ private:
             const Epoch& epoch = runner.forcing->epochOf(stretch);
             ParameterSet parameters = epoch.parameters;
             if (sharedForcing_) applyValues(runner, parameters);
-            runner.kinetics = kineticsOf(*scenario_.model, parameters);
+            runner.kinetics =
+                std::make_unique<AnyKinetics>(kineticsOf(*scenario_.model, parameters));
             runner.epoch = stretch.epoch;
             runner.tankLitres = epoch.tankVolumeM3 * kLitresPerM3;
             runner.pulsed = parameters["feeds_per_day"] > 0;
             runner.variations.clear();
-            for (const Draw& draw : draws_)
-                runner.variations.push_back(parameters[draw.quantity->variationKey]);
+            for (const Factor& factor : factors_) {
+                runner.variations.push_back(
+                    factor.normals ? parameters[factor.quantity->variationKey] : 0);
+            }
         }
         runner.celsius = stretch.celsius;
         std::visit([&](auto& k) { k.setTemperature(stretch.celsius); }, *runner.kinetics);
     }
 
-    [[nodiscard]] double drawn(const Runner& runner, std::size_t draw, int day) const {
-        const std::uint64_t index =
-            (std::uint64_t{options_.firstMember + runner.index} << 32U) + day;
-        return drawnShare(*draws_[draw].quantity, runner.variations[draw],
-                          draws_[draw].normals.at(index));
+    [[nodiscard]] double factorOf(const Runner& runner, std::size_t place, int day) const {
+        const auto& [feed, quantity, key, normals] = factors_[place];
+        const double mean = key ? runner.values[*key] : 1;
+        if (!normals) return mean;
+        const std::uint64_t member = options_.firstMember + runner.index;
+        return mean *
+               drawnShare(*quantity, runner.variations[place], normals->at((member << 32U) + day));
     }
 
-    /// They last until `room` is used again. Without `draws`, they are for the mean feed.
-    Conditions conditionsOf(const Runner& runner, const Stretch& stretch, bool draws,
+    /// They last until `room` is used again. Unless `scaled`, they lack the factors.
+    Conditions conditionsOf(const Runner& runner, const Stretch& stretch, bool scaled,
                             Room& room) const {
         const Forcing& forcing = *runner.forcing;
         room.feed.front() = stretch.flowM3PerDay;
         std::ranges::copy(forcing.feedOf(stretch), room.feed.begin() + 1);
-        for (std::size_t i = 0; draws && i < draws_.size(); ++i)
-            room.feed[draws_[i].feed] *= drawn(runner, i, stretch.day);
+        for (std::size_t i = 0; scaled && i < factors_.size(); ++i)
+            room.feed[factors_[i].feed] *= factorOf(runner, i, stretch.day);
         return {forcing.fillInflow(stretch, room.feed.front(), std::span(room.feed).subspan(1),
                                    room.feedStates),
                 room.feedStates,
@@ -252,11 +277,11 @@ private:
             return;
         }
         solver.setConditions(std::nullopt, conditionsOf(*riders[0], stretch, false, room));
-        for (std::size_t i = 0; i < draws_.size(); ++i) {
+        for (std::size_t i = 0; i < factors_.size(); ++i) {
             MemberSolver::Values shares{};
             for (std::size_t lane = 0; lane < lanes; ++lane)
-                shares[lane] = static_cast<float>(drawn(riderIn(lane), i, stretch.day));
-            solver.scaleInflow(draws_[i].quantity->state, shares);
+                shares[lane] = static_cast<float>(factorOf(riderIn(lane), i, stretch.day));
+            solver.scaleInflow(factors_[i].quantity->state, shares);
         }
     }
 
@@ -361,7 +386,7 @@ private:
     BatchOptions options_;
     Monitor monitor_;
     std::vector<Tap> taps_;
-    std::vector<Draw> draws_;
+    std::vector<Factor> factors_;
     std::optional<RollingForcing> sharedForcing_;
     std::vector<Runner> runners_;
     std::vector<std::unique_ptr<MemberSolver>> solvers_;  ///< For each group, or null.

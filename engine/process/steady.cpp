@@ -28,10 +28,10 @@ double largestRealPart(const Eigen::MatrixXd& matrix) {
 template <class Kinetics>
 class SteadyPlant::Search {
 public:
-    Search(const SteadyPlant& plant, const Kinetics& kinetics, double flow, double strength)
+    Search(const SteadyPlant& plant, Kinetics kinetics, double flow, double strength)
         : plant_(plant),
           model_(*plant.scenario_.model),
-          kinetics_(kinetics),
+          kinetics_(std::move(kinetics)),
           methanogens_(model_.populations.back().state) {
         const Epoch& epoch = plant.epoch_;
         const bool coldest = plant.season_ == Season::Coldest;

@@ -47,7 +47,7 @@ def speed(cli: Cli, scratch: Path, states: list[str]) -> Rows:
     cases = {
         "all on one feed, like the peer (must 30x, aim 60x)": ("--feeds", "same"),
         "each drawing its own feed": (),
-        "each also with its own mean flow": ("--vary", "Q_in=4:5"),
+        "each also with its own volume": ("--vary", "volume=120:150"),
     }
     peers, seconds = [], {label: [] for label in cases}
     for _ in range(5):

@@ -43,7 +43,7 @@ private Q_SLOTS:
         options.retentionDays = {0.5 * tanks, 10.0 * tanks};
         options.strength = {500, 8000};
         const Findings findings = diagramStudy(options)();
-        const HeatMap map = findings.figure("diagram").heatMap.value();
+        const HeatMap map = findings.figure("diagram").heatMap.value_or(HeatMap());
         int washedOut = 0;
         for (std::size_t cell = 0; cell < map.values.size(); ++cell) {
             const auto [days, strength] = map.middleOf(cell);

@@ -76,7 +76,7 @@ class EnsembleTest : public QObject {
     int threads_ = threadBudget();
 
 private Q_SLOTS:
-    void cleanup() {
+    void cleanup() const {
         hwy::DisableTargets(0);
         setThreadBudget(threads_);
     }
@@ -89,7 +89,9 @@ private Q_SLOTS:
         };
         row("kinetics", "[parameters]\ndays = 150", "mu_max2=0.5:1");
         row("without AVX2", "[parameters]\ndays = 150", "mu_max2=0.5:1");
-        row("a feed each, and some wash out", "[parameters]\ndays = 90\ntanks = 2", "Q_in=4:104");
+        row("some wash out", "[parameters]\ndays = 90\ntanks = 2", "Q_in=4:104");
+        row("unheated", "[parameters]\ndays = 40\nheater = 'off'", "Q_in=2:6");
+        row("alkalinity", "start = 'steady'\n[parameters]\ndays = 20", "Z_in=20:200");
         row("tanks", "start = 'steady'\n[parameters]\ndays = 20", "tanks=1:11");
         row("some are stiff", "[parameters]\ndays = 6\nK_s2 = 0.1\nmu_max2 = 5",
             "S1_in=100:100000:log");
@@ -147,7 +149,9 @@ private Q_SLOTS:
     void indexedDrawsAreNormalAndIndependent() {
         const IndexedNormals normals(3, "test");
         constexpr std::uint64_t kCount = 200'000;
-        std::vector<double> draws, withNextDay, withNextMember;
+        std::vector<double> draws;
+        std::vector<double> withNextDay;
+        std::vector<double> withNextMember;
         for (std::uint64_t i = 0; i < kCount; ++i) {
             draws.push_back(normals.at(i));
             withNextDay.push_back(normals.at(i) * normals.at(i + 1));
@@ -285,7 +289,8 @@ private Q_SLOTS:
         EnsembleOptions options =
             optionsOf("well-loaded", 30, Design::Sweep, {"Q_in=8:14", "tanks=1:3"}, "points=4");
         options.settings.assign("statistic=last");
-        const HeatMap map = ensembleStudy(options)().figure("sweep-CH4_Prod_L_d").heatMap.value();
+        const HeatMap map =
+            ensembleStudy(options)().figure("sweep-CH4_Prod_L_d").heatMap.value_or(HeatMap());
         QCOMPARE(map.values.size(), 12U);
         for (std::size_t cell = 0; cell < 12; ++cell) {
             options.scenario.parameters.set("Q_in", map.middleOf(cell).first);

@@ -94,7 +94,9 @@ private Q_SLOTS:
         driver.click("Add a parameter", &sweep);
         QVERIFY(!driver.find<QPushButton>("Add a parameter", &sweep).isEnabled());
         VERIFY_CONTAINS(driver.find<QLabel>("Stale result", &sweep).text(), "have changed");
-        QCOMPARE(runStudy(driver, sweep, "Sweep").figure("sweep-pH").heatMap.value().rows, 25);
+        QCOMPARE(
+            runStudy(driver, sweep, "Sweep").figure("sweep-pH").heatMap.value_or(HeatMap()).rows,
+            25);
     }
 
     void aLongEnsembleIsCancelled() {

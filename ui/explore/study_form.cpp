@@ -32,7 +32,7 @@ FindingsPage* ScenarioStudyForm::makePage(const StudyPage::Words& words) {
     return page;
 }
 
-QLineEdit* ScenarioStudyForm::makeField(const QString& name) {
+QLineEdit* ScenarioStudyForm::makeField(const QString& name) const {
     auto* field = new QLineEdit;
     setName(*field, name);
     field->setAlignment(Qt::AlignRight);

@@ -23,16 +23,16 @@ Q_SIGNALS:
     void changed();
 
 protected:
-    /// Throws InputError.
-    [[nodiscard]] virtual Study study() const = 0;
-
     [[nodiscard]] const Scenario& scenario() const { return document_.scenario(); }
     [[nodiscard]] QVBoxLayout& rows() const { return *rows_; }
 
     /// A field for a number, whose edits count as changes.
-    QLineEdit* makeField(const QString& name);
+    [[nodiscard]] QLineEdit* makeField(const QString& name) const;
 
 private:
+    /// Throws InputError.
+    [[nodiscard]] virtual Study study() const = 0;
+
     Document& document_;
     QVBoxLayout* rows_;
 };

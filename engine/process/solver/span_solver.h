@@ -75,7 +75,7 @@ private:
 struct Conditions {
     double dilutionPerDay = 0;  ///< Of one tank.
     std::span<const double> feedStates;
-    SeasonOfDay season = SeasonOfDay();
+    SeasonOfDay season{1};
     double celsius = 35;
     double from = 0;
     double to = 1;

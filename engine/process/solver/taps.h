@@ -15,13 +15,21 @@ struct Tap {
     std::size_t state = 0;
     std::optional<std::size_t> tank;  ///< Without one, the highest of all, or else the lowest.
     bool lowest = false;
+
+    /// Of the tanks before the one at `place`, and that one.
+    template <class Number>
+    [[nodiscard]] Number joined(const Number& before, const Number& own, std::size_t place) const {
+        using std::max;
+        if (gases > 0) return before + own;
+        if (tank) return place <= *tank ? own : before;
+        return lowest ? -max(-before, -own) : max(before, own);
+    }
 };
 
 /// `states` are tank after tank, and `values` has a place for each tap.
 template <class Rates, class Number>
 void readTaps(std::span<const Tap> taps, const Rates& rates, std::span<const Number> states,
               const Number& tFactor, std::span<Number> values) {
-    using std::max;
     const std::size_t tanks = states.size() / Rates::kStates;
     for (std::size_t tank = 0; tank < tanks; ++tank) {
         std::array<Number, Rates::kStates> x;
@@ -30,19 +38,11 @@ void readTaps(std::span<const Tap> taps, const Rates& rates, std::span<const Num
         const auto seen = rates.solutes(x);
         for (std::size_t i = 0; i < taps.size(); ++i) {
             const Tap& tap = taps[i];
-            Number& value = values[i];
-            if (tap.gases > 0) {
-                if (tank == 0) value = Number(0.0);
-                for (std::size_t gas = 0; gas < std::min(tap.gases, made.size()); ++gas)
-                    value = value + made[gas];
-                continue;
-            }
-            const Number found = tap.assay ? assayOf(seen, *tap.assay) : x[tap.state];
-            if (tank <= tap.tank.value_or(0)) {
-                value = found;
-            } else if (!tap.tank) {
-                value = tap.lowest ? -max(-value, -found) : max(value, found);
-            }
+            Number found = tap.assay ? assayOf(seen, *tap.assay) : x[tap.state];
+            if (tap.gases > 0) found = made[0];
+            for (std::size_t gas = 1; gas < std::min(tap.gases, made.size()); ++gas)
+                found = found + made[gas];
+            values[i] = tank == 0 ? found : tap.joined(values[i], found, tank);
         }
     }
 }

@@ -269,7 +269,7 @@ void validate(const DiagramOptions& options) {
     if (plant.flowM3PerDay() == 0)
         throw InputError("The plant has no retention time, as Q_in is 0. Give it a flow.");
     if (const auto& span = options.retentionDays;
-        span && !(span->first >= kShortestDays && span->second <= kLongestDays)) {
+        span && (span->first < kShortestDays || span->second > kLongestDays)) {
         throw InputError("The retention time must lie between {} and {} days.", kShortestDays,
                          kLongestDays);
     }

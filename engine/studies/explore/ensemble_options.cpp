@@ -66,7 +66,7 @@ void requireUsable(const Range& range, const Scenario& scenario) {
 }  // namespace
 
 std::vector<Output> outputsOf(const Scenario& scenario) {
-    RollingForcing none(scenario);
+    const RollingForcing none(scenario);
     const auto tanks = static_cast<std::size_t>(scenario.tanks());
     std::vector<Output> outputs;
     for (const Quantity& quantity :
@@ -91,7 +91,7 @@ std::vector<Output> outputsOf(const Scenario& scenario) {
 Shard Shard::parse(std::string_view text) {
     Shard shard{0, 0};
     const char* end = text.data() + text.size();
-    const char* at = std::from_chars(text.data(), end, shard.number).ptr;
+    const char* at = std::from_chars(text.data(), text.data() + text.size(), shard.number).ptr;
     if (at == end || *at != '/' || std::from_chars(at + 1, end, shard.count).ptr != end ||
         shard.number < 1 || shard.number > shard.count)
         throw InputError("A shard is K/N, with K from 1 to N, and not {}.", inQuotes(text));

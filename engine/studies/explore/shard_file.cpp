@@ -101,7 +101,7 @@ void saveShard(const Findings& findings, const Tally& tally, const std::string& 
     }
     root.attributes[kFormatName] = kFormat;
     root.add("tally", std::move(kept));
-    root.add("scenario", nodeOf(findings.scenario.value()));
+    if (findings.scenario) root.add("scenario", nodeOf(*findings.scenario));
     root.add("manifest", {toText(findings.manifest)});
     writeFile(path, toHdf5(root));
 }

@@ -22,7 +22,7 @@ public:
         if (days_++ == 0 || statistic_ == Statistic::Last) {
             std::ranges::copy(day, values_.begin());
         } else if (statistic_ == Statistic::Mean) {
-            combine(std::plus<double>());
+            combine(std::plus());
         } else if (statistic_ == Statistic::Highest) {
             combine([](double now, double before) { return std::max(now, before); });
         } else {
