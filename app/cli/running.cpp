@@ -71,8 +71,7 @@ void writeOutputs(const Findings& findings, const Outputs& outputs) {
         const auto [id, file] = tableRequest(table);
         tables.emplace_back(file, &findings.sheet(id));
     }
-    for (const auto& [file, sheet] : tables)
-        writeFile(file, toCsv(*sheet, findings.unit, findings.table.synthetic));
+    for (const auto& [file, sheet] : tables) writeFile(file, findings.csvOf(*sheet));
     for (const std::string& file : {outputs.run, outputs.predictions}) {
         if (!file.empty()) writeFile(file, findings.csv());
     }

@@ -67,10 +67,15 @@ const Sheet& Findings::sheet(std::string_view id) const {
     return contentOf<Sheet>(exhibits, id, "table");
 }
 
+std::string Findings::csvOf(const Sheet& own) const {
+    const bool inUnit = joined(own.labels()).find(withUnit({}, unit)) != std::string::npos;
+    return toCsv(own, inUnit ? unit : "", table.synthetic);
+}
+
 std::string Findings::csv() const {
     for (const Exhibit& exhibit : exhibits) {
         const auto* first = std::get_if<Sheet>(&exhibit.content);
-        if (first != nullptr && table.days.empty()) return toCsv(*first, unit, table.synthetic);
+        if (first != nullptr && table.days.empty()) return csvOf(*first);
     }
     return toCsv(table, unit);
 }

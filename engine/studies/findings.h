@@ -16,7 +16,7 @@ namespace digestwin {
 
 /// Where an exhibit stands among the others.
 struct Placement {
-    std::string section;  ///< A tab in the window.
+    std::string section;  ///< A tab in the window. Without one, it is not shown there.
     int row = 0;          ///< Of the section.
     int width = 1;        ///< Its share of the row.
     bool alternative =
@@ -63,6 +63,9 @@ struct Findings {
     // Each throws InputError if there is no such exhibit.
     [[nodiscard]] const Figure& figure(std::string_view id) const;
     [[nodiscard]] const Sheet& sheet(std::string_view id) const;
+
+    /// With the unit beside it, if a heading names that.
+    [[nodiscard]] std::string csvOf(const Sheet& own) const;
 
     /// The table, or if it has no days, the first sheet.
     [[nodiscard]] std::string csv() const;

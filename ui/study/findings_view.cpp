@@ -148,9 +148,7 @@ QWidget* FindingsView::makeCard(std::span<const Exhibit> choices) {
         const auto save = [this, chosen](QWidget* parent) {
             const auto& sheet = std::get<Sheet>(chosen().content);
             askToSaveText(parent, toQString(sheet.title), toQString(sheet.id), findings_->source,
-                          [findings = findings_, &sheet] {
-                              return toCsv(sheet, findings->unit, findings->table.synthetic);
-                          });
+                          [findings = findings_, &sheet] { return findings->csvOf(sheet); });
         };
         auto* view = new SheetView(name, save, choice, textOf(findings_->facts["model"]));
         if (choice != nullptr) view->hideTitle();

@@ -37,9 +37,6 @@ public:
 protected:
     StudyPage(Document& document, QWidget* form, const Words& words);
 
-    /// Reads the form, and calls `launch`. An InputError is shown below the form.
-    virtual void start() = 0;
-
     /// Calls work(link, monitor) off the GUI thread. If its result is Completed, that is kept in
     /// the project, and given to `done`.
     template <class Work, class Done>
@@ -53,7 +50,10 @@ protected:
                                  std::move(result));
             },
             [this, done](const auto& finished) {
-                if (!finished->first) return endRun(tr("Cancelled."), false);
+                if (!finished->first) {
+                    endRun(tr("Cancelled."), false);
+                    return;
+                }
                 document_.addRun(*finished->first);
                 done(
                     std::shared_ptr<const decltype(finished->second)>(finished, &finished->second));
@@ -77,6 +77,9 @@ protected:
     [[nodiscard]] Document& document() const { return document_; }
 
 private:
+    /// Reads the form, and calls `launch`. An InputError is shown below the form.
+    virtual void start() = 0;
+
     std::function<void(const QString&, double)> beginRun();
     void endRun(const QString& message, bool failed);
     void showState();

@@ -77,7 +77,8 @@ std::vector<double> smoothedCausally(std::span<const int> days, std::span<const 
     for (std::size_t row = 0; row < values.size(); ++row) {
         if (std::isnan(values[row])) continue;
         SampleSet recent{.width = today.size()};
-        for (std::size_t past = row + 1; past-- > 0 && days[past] > days[row] - window;) {
+        for (std::size_t past = std::ranges::upper_bound(days, days[row] - window) - days.begin();
+             past <= row; ++past) {
             if (std::isnan(values[past])) continue;
             recent.targets.push_back(values[past]);
             for (int power = 1; power <= degree; ++power)

@@ -53,6 +53,24 @@ void append(const PlantLog& newer, const SensorOptions& options, InputFile& log,
     mergeRows(log.table, rows, notes);
 }
 
+void writeTyped(InputFile& log, std::size_t column, int day, const std::string& text,
+                const std::string& name) {
+    Table& table = log.table;
+    if (day < table.days.front())
+        throw InputError("{} is before the log begins.", formatDay(day, table.calendar));
+    const double value = parseTypedNumber(text, name);
+    const Role role = log.meanings[column].role;
+    const bool signless = role != Role::Other && role != Role::AmbientTemperature;
+    if (role == Role::Ph ? !isPossiblePh(value) : value < 0 && signless)
+        throw InputError("{} cannot be {}.", name, formatNumber(value));
+    if (const double usual = quantileOf(table.columns[column].values, 0.5);
+        role == Role::Alkalinity && (value < usual / 20 || value > usual * 20))
+        throw InputError("{} is {}, but about {} in the log. Check its unit.", name,
+                         formatNumber(value), formatNumber(usual));
+    spanDays(table, table.days.front(), std::max(day, table.days.back()));
+    table.columns[column].values[day - table.days.front()] = value;
+}
+
 std::string sentenceOf(const SensorFrame& frame, const Sheet& estimates, std::size_t index) {
     const auto number = [&](const char* key) { return estimates.numbers(key)[index]; };
     const std::vector<std::string> cells = estimates.cells(index);
@@ -158,23 +176,8 @@ std::pair<int, std::size_t> FittedSensor::type(const ReadoutOptions& given, Inpu
         throw InputError("Say which reactor the readings are of: {}.", joined(frame_.reactors));
     const std::size_t reactor = reactorNamed(given.reactor).value_or(0);
     const std::size_t target = options_.targetColumns()[reactor];
-    Table& table = log.table;
-    const auto write = [&](std::size_t column, int day, const std::string& text,
-                           const std::string& name) {
-        if (day < table.days.front())
-            throw InputError("{} is before the log begins.", formatDay(day, table.calendar));
-        const double value = parseTypedNumber(text, name);
-        const Role role = log.meanings[column].role;
-        const bool signless = role != Role::Other && role != Role::AmbientTemperature;
-        if (role == Role::Ph ? !isPossiblePh(value) : value < 0 && signless)
-            throw InputError("{} cannot be {}.", name, formatNumber(value));
-        if (const double usual = quantileOf(table.columns[column].values, 0.5);
-            role == Role::Alkalinity && (value < usual / 20 || value > usual * 20))
-            throw InputError("{} is {}, but about {} in the log. Check its unit.", name,
-                             formatNumber(value), formatNumber(usual));
-        spanDays(table, table.days.front(), std::max(day, table.days.back()));
-        table.columns[column].values[day - table.days.front()] = value;
-    };
+    const Table& table = log.table;
+    const auto write = std::bind_front(writeTyped, std::ref(log));
 
     const int day =
         given.day.empty() ? table.days.back() + 1 : parseDay(given.day, table.calendar, "The day");
@@ -231,41 +234,45 @@ SensorReadout FittedSensor::estimate(const ReadoutOptions& given) const {
     if (Row& row = frame.rows[places.front()]; typed && row.alkalinity > 0)
         row.knownAlkalinity = row.alkalinity;
 
-    const AlarmRule rule(options, frame, overload_);
+    read(frame, places, readout);
+    return readout;
+}
+
+void FittedSensor::read(const SensorFrame& frame, const SensorFrame::Places& places,
+                        SensorReadout& readout) const {
+    const AlarmRule rule(options_, frame, overload_);
     ReadoutWriter writer(frame, rule, readsHistory());
     writer.learntFrom(frame_, frame_.where([](const Row&) { return true; }));
     std::vector<double> values;
-    std::pair<std::pair<int, double>, std::size_t> worst{{std::numeric_limits<int>::min(), 0}, 0};
-    std::size_t outside = 0;
-    std::string lastOutside;
+    std::vector<std::string> outside;
+    std::size_t worst = 0;
+    double worstBadness = -1;
     for (const auto [value, scale] : sensor_.estimate(frame, places)) {
-        const Row& row = frame.rows[places[values.size()]];
-        const auto finding = rule.judge(row.day, value, row.knownAlkalinity);
-        if (const std::pair rank(row.day, finding ? finding->badness : 0); rank > worst.first) {
-            worst = {rank, values.size()};
-            readout.severity = finding ? std::optional(finding->severity) : std::nullopt;
-        }
-        if (row.day == frame.rows[places.back()].day)
-            noteWorseSamples(frame, rule, places[values.size()],
-                             finding ? finding->severity : Severity::Stable, readout.notes);
-        if (std::string why = writer.add(places[values.size()], value, band_.halfWidth() * scale);
-            !why.empty()) {
-            ++outside;
-            lastOutside = std::move(why);
-        }
+        const std::size_t place = places[values.size()];
+        outside.push_back(writer.add(place, value, band_.halfWidth() * scale));
         values.push_back(value);
+        const Row& row = frame.rows[place];
+        if (row.day < frame.rows[places.back()].day) continue;
+        const auto finding = rule.judge(row.day, value, row.knownAlkalinity);
+        const Finding state = finding.value_or(Finding());
+        noteWorseSamples(frame, rule, place, state.severity, readout.notes);
+        if (state.badness <= worstBadness) continue;
+        worst = values.size() - 1;
+        worstBadness = state.badness;
+        readout.severity = finding ? std::optional(state.severity) : std::nullopt;
     }
-    if (outside > 0) {
+    std::erase(outside, "");
+    if (!outside.empty()) {
         readout.notes.push_back(fmt::format(
             "Outside the training range{}, so check this in the laboratory: {}.",
-            places.size() > 1 ? fmt::format(" on {} of {} rows", outside, places.size()) : "",
-            lastOutside));
+            places.size() > 1 ? fmt::format(" on {} of {} rows", outside.size(), places.size())
+                              : "",
+            outside.back()));
     }
-    noteDoubts(frame, places[worst.second], readsHistory(), readout.notes);
+    noteDoubts(frame, places[worst], readsHistory(), readout.notes);
     readout.estimates = writer.sheet();
     readout.warnings = sheetOf(AlarmScore(rule, frame, places, values).alarms, frame.calendar);
-    readout.sentence = sentenceOf(frame, readout.estimates, worst.second);
-    return readout;
+    readout.sentence = sentenceOf(frame, readout.estimates, worst);
 }
 
 }  // namespace digestwin

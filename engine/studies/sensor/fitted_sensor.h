@@ -48,6 +48,9 @@ private:
     /// Writes the typed values into the log, and returns the day and the place of their reactor.
     std::pair<int, std::size_t> type(const ReadoutOptions& given, InputFile& log) const;
 
+    void read(const SensorFrame& frame, const SensorFrame::Places& places,
+              SensorReadout& readout) const;
+
     SensorOptions options_;
     std::vector<std::string> knownNotes_;  ///< Of its own log, which the study has said.
     SensorFrame frame_;
