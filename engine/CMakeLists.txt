@@ -29,7 +29,8 @@ digestwin_layer(studies
 target_include_directories(studies SYSTEM PRIVATE "${BOOST_ODEINT_INCLUDE_DIR}")
 qt_add_resources(studies feedstocks BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX /
     FILES "${PROJECT_SOURCE_DIR}/resources/feedstocks.toml")
-target_compile_definitions(studies PRIVATE DIGESTWIN_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(studies/manifest.cpp PROPERTIES
+    COMPILE_DEFINITIONS DIGESTWIN_VERSION="${PROJECT_VERSION}")
 
 # Nothing links the module. The programs look for it in their own folder.
 if(DIGESTWIN_NEURAL)

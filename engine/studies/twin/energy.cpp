@@ -58,13 +58,13 @@ std::string verdictOf(const Sheet& sheet) {
     const std::vector<double> needed = sheet.numbers("heating");
     if (std::ranges::max(needed) == 0) return "The tanks are not heated, or need no heat.";
     const std::vector<double> net = sheet.numbers("net_heat");
+    const std::vector<double> methane = sheet.numbers("methane");
     const std::vector<std::string> names = sheet.texts("month");
     std::vector<std::string> cold;
     std::vector<std::string> hopeless;
     for (std::size_t month = 0; month < net.size(); ++month) {
         if (net[month] < 0) cold.push_back(names[month]);
-        if (kBoilerShare * sheet.numbers("methane")[month] < needed[month])
-            hopeless.push_back(names[month]);
+        if (kBoilerShare * methane[month] < needed[month]) hopeless.push_back(names[month]);
     }
     const std::size_t worst = std::ranges::min_element(net) - net.begin();
     const std::string margin = formatQuantity(std::abs(net[worst]), "kWh/d", 3);
