@@ -241,6 +241,17 @@ Findings calibrateTwin(const TwinOptions& options, const Monitor& monitor) {
         inQuotes(first.name), rmse,
         formatNumber(errors.numbers(tested ? "later_rmse_before" : "rmse_before").front(), 3),
         sentenceOnParameters(findings, result));
+    if (tested &&
+        errors.numbers("later_rmse").front() > errors.numbers("later_rmse_before").front())
+        findings.decision += " The fit is worse there than the twin was, so do not apply it.";
+    for (std::size_t i = 0; i < after.size(); ++i) {
+        const Measured& measured = record.measured[i];
+        if (const double bias = Errors(record, i, after[i], fitted).bias;
+            std::abs(bias) > 0.4 * meanOf(measured.values))
+            findings.decision +=
+                fmt::format(" The twin's {} is still {} off on average.", inQuotes(measured.name),
+                            formatQuantity(std::abs(bias), measured.unit, 3));
+    }
     findings.facts["twin_runs"] = result.runs;
     if (result.fit.agreeingStarts == 1 && plan.starts > 1)
         findings.notes.emplace_back(

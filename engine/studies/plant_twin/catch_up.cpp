@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "process/run.h"
 #include "studies/manifest.h"
+#include "studies/plant_twin/cautions.h"
 #include "studies/plant_twin/exhibits.h"
 #include "studies/plant_twin/twin_studies.h"
 #include "studies/plant_twin/what_if.h"
@@ -211,18 +212,6 @@ private:
     std::vector<int> ahead_;
 };
 
-void addCautions(Findings& findings, const PlantRecord& record, const CaughtUp& today) {
-    constexpr double kFarFactor = 1.6;
-    if (std::ranges::any_of(today.factors, [](const Fan& factor) {
-            return std::abs(std::log(factor.p50.back())) > std::log(kFarFactor);
-        }))
-        findings.decision +=
-            " The filter had to move this twin far, so calibrate it on recent days before you "
-            "trust that.";
-    if (std::ranges::count(record.measured, Role::Vfa, &Measured::role) == 0)
-        findings.decision += " No VFA is measured, so the chances rest on the model alone.";
-}
-
 }  // namespace
 
 Findings catchUp(const TwinOptions& options, const Monitor& monitor) {
@@ -257,7 +246,7 @@ Findings catchUp(const TwinOptions& options, const Monitor& monitor) {
     presenter.addStates();
     presenter.tabulate();
     presenter.decide();
-    addCautions(findings, twin.record, today);
+    addCautions(findings, options, twin, today, whatIfs, branches.front());
     return findings;
 }
 

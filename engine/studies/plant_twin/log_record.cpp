@@ -117,7 +117,8 @@ std::vector<QualityFlag> flagsOf(const InputFile& log, const std::string& reacto
         if (flag.column.empty()) return true;
         const Meaning& meaning = log.meanings[log.indexOf(flag.column)];
         return !meaning.reaches(reactor) || !deservesALook(flag, log, meaning.role) ||
-               (inputsOnly && !isInput(meaning.role));
+               // What looks odd in a sample may be the very upset that matters.
+               !(isInput(meaning.role) || (!inputsOnly && isGas(meaning.role)));
     });
     return flags;
 }
@@ -183,6 +184,9 @@ private:
             twin_.record.sizeOverTwin = *logged / std::clamp(*logged, range.minimum, range.maximum);
             note("No twin can have {}, so it is a scale model of {}.", range.format(*logged),
                  volume);
+        } else if (range.format(*logged) != volume) {
+            note("The twin keeps its {}, where the log's mapping has {}.", volume,
+                 range.format(*logged));
         }
         if (count > 1 && !inSeries(log_) && twin_.scenario.tanks() == 1)
             note("The {} parallel digesters are one tank of {}.", count, volume);
@@ -203,7 +207,10 @@ private:
 
     void requirePlausible(double retentionDays) const {
         if (std::isinf(retentionDays)) throw InputError("The log's feed is nil on every day.");
-        if (retentionDays >= 0.2) return;
+        const ParameterSet& parameters = twin_.scenario.parameters;
+        const bool unstated = !loggedVolumeM3(log_, options_.reactor) && !isSimulated(log_) &&
+                              parameters["volume"] == parameters.describe("volume").standard;
+        if (unstated ? retentionDays >= 5 && retentionDays <= 200 : retentionDays >= 0.2) return;
         throw InputError(
             "The feed would pass through the twin's {} m³ in {} days. Give the reactors' volumes "
             "in the log's mapping, or set the twin's volume.",
@@ -329,10 +336,12 @@ Scenario tiedToLog(Scenario scenario, const InputFile& log, const std::string& r
                                  : strength.standard;
         tied &= !scenario.feedStrengths.emplace(feed.name, usual).second;
     }
-    if (tied) return scenario;
+    // A fitted volume may be somewhat less than the mapping's, as grit takes room.
+    const std::optional<double> volume = loggedVolumeM3(log, reactor);
+    const double share = parameters["volume"] / volume.value_or(parameters["volume"]);
+    if (tied && share > 0.6 && share < 1.1) return scenario;
 
     const auto count = static_cast<double>(reactorsOf(log, reactor).size());
-    const std::optional<double> volume = loggedVolumeM3(log, reactor);
     if (volume) setNearest(parameters, "volume", *volume);
     if (inSeries(log) && count > 0) {
         setNearest(parameters, "tanks", volume ? count : std::max(count, parameters["tanks"]));
@@ -472,7 +481,7 @@ TiedTwin tie(const TwinOptions& options) {
         throw InputError("The log has {} days, and a twin needs {}.", days, kFewestDays);
     if (options.flagged == Flagged::Drop) {
         TiedTwin twin = Tier(options, withoutFlagged(options.log, options.reactor)).tie();
-        twin.notes.emplace_back("Flagged values count as missing.");
+        twin.notes.emplace_back("Flagged inputs and gas count as missing.");
         return twin;
     }
     TiedTwin twin = Tier(options, options.log).tie();

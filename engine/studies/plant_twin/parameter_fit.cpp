@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 #include <utility>
 
 #include "core/error.h"
@@ -87,7 +88,10 @@ public:
         std::vector<FitRequest> chosen = plan_.requests;
         const std::vector<FitRequest> usual = requestsFor(usualFitKeys(result_.scenario, record_));
         matchGas(proposing ? usual : chosen);
-        const std::vector<FitRequest> proposed = rank(merged(chosen, usual), 0);
+        const std::vector<FitRequest> moved =
+            proposing ? matchVfa(usual) : std::vector<FitRequest>();
+        const std::vector<FitRequest> proposed =
+            rank(merged(merged(moved, chosen), usual), moved.size());
         if (proposing) chosen = proposed;
         if (chosen.empty())
             throw InputError(
@@ -111,11 +115,7 @@ private:
         if (strengths.empty() || !isGas(record_.measured.front().role)) return;
         for (int round = 0; round < 3; ++round) {
             const SeriesProblem problem = problemOf(strengths);
-            std::vector<double> errors = errorsAt(std::vector<SeriesProblem::Point>(1)).front();
-            for (std::size_t i = 0; i < errors.size(); ++i) {
-                if (samples_[i].series != 0) errors[i] = kMissing;
-            }
-            const double excess = quantileOf(errors, 0.5);
+            const double excess = usualExcessOf(0);
             if (!(std::abs(excess) > kNearEnough)) return;
             for (std::size_t i = 0; i < strengths.size(); ++i) {
                 const Bound& bound = problem.bounds[i];
@@ -123,6 +123,45 @@ private:
                          std::clamp(bound.guess * std::exp(-excess), bound.low, bound.high));
             }
         }
+    }
+
+    [[nodiscard]] double usualExcessOf(std::size_t series) {
+        std::vector<double> errors = errorsAt(std::vector<SeriesProblem::Point>(1)).front();
+        for (std::size_t i = 0; i < errors.size(); ++i) {
+            if (samples_[i].series != series) errors[i] = kMissing;
+        }
+        return quantileOf(errors, 0.5);
+    }
+
+    /// Where the twin has a small part of the measured VFA, no small step shows what would help. So
+    /// this tries large ones of each kinetic parameter, takes the best, and returns its request.
+    std::vector<FitRequest> matchVfa(std::vector<FitRequest> requests) {
+        const auto vfa = std::ranges::find(record_.measured, Role::Vfa, &Measured::role);
+        if (vfa == record_.measured.end() || !(usualExcessOf(vfa - record_.measured.begin()) < -1))
+            return {};
+        std::erase_if(requests, [&](const FitRequest& own) {
+            return describeTwinValue(result_.scenario, record_, own.key).group != "Kinetics";
+        });
+        const SeriesProblem problem = problemOf(requests);
+        SeriesProblem::Point guesses;
+        for (const Bound& bound : problem.bounds) guesses.push_back(bound.guess);
+        std::vector<SeriesProblem::Point> points;
+        constexpr std::array kFactors{0.2, 0.45, 4.0, 15.0};
+        for (std::size_t i = 0; i < guesses.size(); ++i) {
+            for (const double factor : kFactors)
+                points.emplace_back(guesses)[i] =
+                    std::clamp(factor * guesses[i], problem.bounds[i].low, problem.bounds[i].high);
+        }
+        points.push_back(guesses);
+        std::vector<double> sizes;
+        for (const std::vector<double>& errors : errorsAt(points))
+            sizes.push_back(std::transform_reduce(errors.begin(), errors.end(), 0.0, std::plus(),
+                                                  [](double error) { return std::abs(error); }));
+        const std::size_t best = std::ranges::min_element(sizes) - sizes.begin();
+        const std::size_t moved = best / kFactors.size();
+        if (sizes[best] > 0.9 * sizes.back()) return {};
+        setValue(result_.scenario, moved, points[best][moved]);
+        return {requests[moved]};
     }
 
     /// The first `kept` come first.

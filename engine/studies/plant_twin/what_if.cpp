@@ -19,7 +19,7 @@ constexpr std::array kChecks{"VFA/ALK", "pH", "free ammonia"};
 /// "+30%" as 1.3.
 double factorOf(std::string_view key, std::string_view text) {
     constexpr double kMostPercent = 2000;
-    if (!text.ends_with('%') || !(text.starts_with('+') || text.starts_with('-')))
+    if (!text.ends_with('%') || text.find_last_of("+-") != 0)
         throw InputError("The change of {} is {}. Write it with its sign, as +30% or -20%.",
                          inQuotes(key), inQuotes(text));
     const double percent = (text.starts_with('-') ? -1 : 1) *
@@ -148,7 +148,11 @@ WhatIf::WhatIf(const std::string& text, Scenario twin, const PlantRecord& record
                              inQuotes(change));
         const std::string_view key = trimmed(change.substr(0, equals));
         const std::string_view value = trimmed(change.substr(equals + 1));
-        const auto feed = std::ranges::find(record.feeds, key, &FeedStream::name);
+        // The unit may be left off a heading.
+        const auto feed = std::ranges::find_if(record.feeds, [&](const FeedStream& own) {
+            return own.name == key ||
+                   trimmed(std::string_view(own.name).substr(0, own.name.find('('))) == key;
+        });
         if (key == "load") {
             for (double& amount : amounts) amount *= factorOf(key, value);
         } else if (feed != record.feeds.end()) {
