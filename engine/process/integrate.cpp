@@ -28,9 +28,9 @@ CascadeState givenStart(const Scenario& scenario, std::size_t variables) {
 }
 
 /// Runs on the mean feed, at the first day's temperature and without the season, until nothing
-/// changes. False if that is not reached.
-bool settle(const Scenario& scenario, const Stretch& first, CascadeState& state,
-            const SolverOptions& options, const Watch& watch) {
+/// changes. False if that is not reached. The flow rises from nothing over `risingDays`.
+bool runToRest(const Scenario& scenario, const Stretch& first, CascadeState& state,
+               const SolverOptions& options, const Watch& watch, int risingDays) {
     constexpr int kMostDays = 20'000;
     constexpr double kDailyChange = 1e-7;
     const Model& model = *scenario.model;
@@ -44,9 +44,11 @@ bool settle(const Scenario& scenario, const Stretch& first, CascadeState& state,
 
     SwitchingSolver solver(kineticsOf(model, scenario.parameters), state, options);
     CascadeState before = state;
+    const double full = conditions.dilutionPerDay;
     for (int day = 0; day < kMostDays && !watch.stop.stop_requested(); ++day) {
+        conditions.dilutionPerDay = day < risingDays ? full * (day + 1) / risingDays : full;
         if (!solver.advance(conditions, state, watch)) return false;
-        bool moved = false;
+        bool moved = day < risingDays;
         for (std::size_t i = 0; i < model.states.size(); ++i) {
             for (std::size_t tank = 0; tank < state.tanks(); ++tank) {
                 const double now = state.at(tank, i);
@@ -57,6 +59,26 @@ bool settle(const Scenario& scenario, const Stretch& first, CascadeState& state,
         before = state;
     }
     return false;
+}
+
+/// The full load at once can sour start states that a slow start would bring to work, as a real
+/// plant has been. So if the first tank loses a population, that is tried too.
+bool settle(const Scenario& scenario, const Stretch& first, CascadeState& state,
+            const SolverOptions& options, const Watch& watch) {
+    constexpr int kRisingDays = 400;
+    constexpr double kLost = 1e-4;
+    const auto alive = [&](CascadeState& own) {
+        return std::ranges::all_of(scenario.model->populations, [&](const Population& population) {
+            return own.at(0, population.state) > kLost;
+        });
+    };
+    CascadeState gentle = state;
+    const bool settled = runToRest(scenario, first, state, options, watch, 0);
+    if (alive(state) || !runToRest(scenario, first, gentle, options, watch, kRisingDays) ||
+        !alive(gentle))
+        return settled;
+    state = gentle;
+    return true;
 }
 
 /// Follows a forcing, and writes a trajectory.

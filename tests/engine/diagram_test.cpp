@@ -28,6 +28,19 @@ class DiagramTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void theBestFlowStartsAsTheDiagramHasIt() {
+        Scenario scenario = presetNamed("ammonia");
+        scenario.schedule = {};
+        scenario.parameters.set("days", 2);
+        DiagramOptions options(scenario);
+        options.settings.set("points", 2);
+        const double flow = diagramStudy(options)().facts["best_flow_m3_d"].toDouble();
+        scenario.parameters.set("Q_in", flow);
+        const SteadyPlant plant(scenario, Season::Mean);
+        VERIFY_NEAR(simulate(scenario).run[Run::kVfaOverAlkalinity].series.front().front(),
+                    plant.at(flow, plant.strength()).vfaOverAlkalinity, 1e-3);
+    }
+
     void washoutFollowsTheClosedForm_data() {
         QTest::addColumn<int>("tanks");
         QTest::newRow("one tank") << 1;

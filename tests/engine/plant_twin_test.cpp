@@ -345,6 +345,21 @@ private Q_SLOTS:
         QVERIFY(inside >= 24);
     }
 
+    void aCatchUpLeadsWithWhatTheLaboratoryFound() {
+        TwinOptions options =
+            twinOptionsFor(noisyLogOf(livelyPlant("buffered", {"days=120"})), "buffered");
+        QVERIFY(!toQString(catchUp(options).decision).contains("already"));
+        options.flagged = Flagged::Drop;
+        options.log.table.columns[options.log.indexOf("VFA (mg/L)")].values.back() = 9000;
+        std::ranges::fill(
+            std::span(options.log.table.columns[options.log.indexOf("Methane (Nm3/d)")].values)
+                .last(10),
+            kMissing);
+        const QString decision = toQString(catchUp(options).decision);
+        QVERIFY2(decision.startsWith("Digester 1 is already Critical"), qPrintable(decision));
+        VERIFY_CONTAINS(decision, "has no value since");
+    }
+
     void eachStudyIsStoredAndRepeated() {
         TwinOptions options =
             twinOptionsFor(noisyLogOf(livelyPlant("well-loaded", {"days=120"})), "well-loaded");

@@ -157,7 +157,7 @@ private:
     static std::string verdictOn(const Margins& margins, double flow) {
         const double percent = percentAbove(margins.mostFlowM3PerDay, flow);
         if (std::isnan(percent))
-            return margins.now.works() ? "works at any flow" : "works at no flow";
+            return margins.now.works() ? "works at any flow" : "does not work at any flow";
         return fmt::format(fmt::runtime(margins.now.works() ? "fails at {} % more flow"
                                                             : "needs {} % less flow to work"),
                            formatNumber(std::abs(percent), 3));
@@ -165,19 +165,26 @@ private:
 
     void addMargins() {
         const double flow = plant_.flowM3PerDay();
-        Sheet sheet{
-            .id = "margins",
-            .title = "Margins",
-            .finding = "Each moves alone and slowly. A dash means that moving it changes nothing.",
-            .headings = {{"limit", "Limit"},
-                         {"now", "Now"},
-                         {"value", "At the limit"},
-                         {"margin_percent", "Change (%)"},
-                         {"coldest_value", "In the coldest season"},
-                         {"coldest_margin_percent", "Change (%)"}}};
+        Sheet sheet{.id = "margins",
+                    .title = "Margins",
+                    .finding = "Each moves alone and slowly.",
+                    .headings = {{"limit", "Limit"},
+                                 {"now", "Now"},
+                                 {"value", "At the limit"},
+                                 {"margin_percent", "Change (%)"},
+                                 {"coldest_value", "In the coldest season"},
+                                 {"coldest_margin_percent", "Change (%)"}}};
         const auto add = [&](const std::string& label, double own, double Margins::* limit) {
-            sheet.rows.push_back({label, own, margins_.*limit, percentAbove(margins_.*limit, own),
-                                  winterMargins_.*limit, percentAbove(winterMargins_.*limit, own)});
+            auto& row = sheet.rows.emplace_back(std::vector<Sheet::Cell>{label, own});
+            for (const Margins* margins : {&margins_, &winterMargins_}) {
+                const bool holds = limit == &Margins::mostSafeFlowM3PerDay
+                                       ? margins->now.regime == Regime::Working
+                                       : margins->now.works();
+                const double value = margins->*limit;
+                row.emplace_back(value);
+                if (std::isnan(value)) row.back() = holds ? "no limit" : "none found";
+                row.emplace_back(percentAbove(value, own));
+            }
         };
         add("Most flow (m³/d)", flow, &Margins::mostFlowM3PerDay);
         add("Most flow that recovers from an upset", flow, &Margins::mostSafeFlowM3PerDay);
@@ -243,9 +250,11 @@ private:
             {.section = "Best flow"});
         findings_.decision += fmt::format(
             " With {} % of flow in hand in the coldest season, {} m³/d gives the most methane: "
-            "{} NL/d, against {} at the present flow.{}",
+            "{} NL/d, against {} at the present flow{}.{}",
             formatNumber(options_.settings["margin"]), formatNumber(bestFlow_, 3),
             formatNumber(best.methaneNlPerDay), formatNumber(winterMargins_.now.methaneNlPerDay),
+            winterMargins_.now.methaneNlPerDay > best.methaneNlPerDay ? ", which lacks that margin"
+                                                                      : "",
             best.regime == Regime::Working ? "" : " If it soured there, it would not recover.");
         findings_.facts["best_flow_m3_d"] = bestFlow_;
         findings_.facts["best_methane_NL_d"] = best.methaneNlPerDay;

@@ -149,9 +149,17 @@ private:
         findings_.headline = fmt::format("Methane {} to {} NL/d", methane("p05"), methane("p95"));
         findings_.decision = fmt::format(
             "Methane, as {}, is {} NL/d in the median member, and between {} and {} in 90 % of "
-            "them. By VFA/ALK, {} % reach Warning at some time, and {} % Critical.",
-            statistic(), methane("p50"), methane("p05"), methane("p95"), formatNumber(warning, 3),
+            "them. By VFA/ALK at the end of each day from day {}, {} % reach Warning, and {} % "
+            "Critical.",
+            statistic(), methane("p50"), methane("p05"), methane("p95"),
+            options_.settings.whole("from_day"), formatNumber(warning, 3),
             formatNumber(critical, 3));
+        const std::vector<double>& daily = tally_.fans[EnsembleOptions::kMethane].p05;
+        if (std::ranges::min(daily) <=
+            0.02 * std::ranges::max(tally_.fans[EnsembleOptions::kMethane].p50))
+            findings_.decision +=
+                " At times 5 % or more make next to no methane, as after a washout, which VFA/ALK "
+                "need not show.";
         findings_.facts["reach_warning_percent"] = warning;
         findings_.facts["reach_critical_percent"] = critical;
         findings_.add(std::move(sheet), {.section = "Risk", .row = 1});
@@ -254,8 +262,16 @@ private:
             findings_.add(std::move(figure), cardOf(i, "Sweep", false));
         }
         const std::vector<double>& methane = tally_.results[EnsembleOptions::kMethane];
+        const auto sound = [&](const double& value) {
+            return !std::isnan(value) &&
+                   stabilityOf(peaks()[&value - methane.data()], limits_) != Severity::Critical;
+        };
         const auto best = std::ranges::max_element(
-            methane, {}, [](double value) { return std::isnan(value) ? -1 : value; });
+            methane, {}, [&](const double& value) { return sound(value) ? value : -1; });
+        if (!sound(*best)) {
+            findings_.headline = findings_.decision = "Every run reaches Critical by VFA/ALK.";
+            return;
+        }
         std::vector<std::string> place;
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             place.push_back(ranges[i].key + " " +
@@ -263,11 +279,10 @@ private:
         }
         findings_.headline = "Most methane at " + joined(place, " and ");
         findings_.decision = fmt::format(
-            "Methane, as {}, runs from {} to {} NL/d, and is highest at {}. By VFA/ALK, {} % of "
-            "the "
-            "runs reach Critical at some time.",
-            statistic(), formatNumber(quantileOf(methane, 0)), formatNumber(*best),
-            joined(place, " and "), formatNumber(percentReaching(Severity::Critical), 3));
+            "Methane, as {}, runs from {} to {} NL/d. By VFA/ALK, {} % of the runs reach Critical. "
+            "Of the others, it is highest at {}.",
+            statistic(), formatNumber(quantileOf(methane, 0)), formatNumber(quantileOf(methane, 1)),
+            formatNumber(percentReaching(Severity::Critical), 3), joined(place, " and "));
     }
 
     void addRuns() {
@@ -306,6 +321,14 @@ private:
                 "{} of the runs could not be solved to the end, and are left out from where they "
                 "stopped. Look for an extreme range.",
                 stalled));
+        }
+        for (const Range& range : options_.ranges) {
+            const std::vector<Event>& events = scenario_.schedule.events();
+            if (const auto event = std::ranges::find(events, range.key, &Event::key);
+                event != events.end())
+                findings_.decision +=
+                    fmt::format(" An event sets {} on day {}, whatever its varied value.",
+                                range.key, event->day);
         }
         if (options_.ranges.empty() && !options_.ownFeeds())
             notes.emplace_back("All members are alike, as no parameter varies, nor the feed.");

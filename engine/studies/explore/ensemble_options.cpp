@@ -51,6 +51,9 @@ void requireUsable(const Range& range, const Scenario& scenario) {
     const Parameter& parameter = scenario.parameters.describe(range.key);
     if (!Range::canVary(range.key))
         throw InputError("{} cannot vary, as all members have the same rows.", range.key);
+    if (parameter.group == "Thresholds" || parameter.group == "Energy")
+        throw InputError("Varying {} would have no effect, as it does not act on the tanks.",
+                         range.key);
     parameter.check(range.low);
     parameter.check(range.high);
     if (!(range.low < range.high))

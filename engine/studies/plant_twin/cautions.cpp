@@ -9,6 +9,7 @@
 namespace digestwin {
 namespace {
 
+constexpr int kOldestGasDays = 4;
 constexpr int kWeek = 7;
 constexpr int kMonth = 28;
 
@@ -60,8 +61,8 @@ std::string onMeasurements(const PlantRecord& record, const CaughtUp& today) {
         const auto day = lastDayOf(measured.values);
         if (!day || (!isGas(measured.role) && measured.role != Role::Vfa)) continue;
         const std::string date = formatDay(record.firstDay + *day, record.calendar);
-        if (*day <
-            std::max(today.firstDay, record.days() - (isGas(measured.role) ? kWeek : kMonth))) {
+        if (*day < std::max(today.firstDay,
+                            record.days() - (isGas(measured.role) ? kOldestGasDays : kMonth))) {
             text += fmt::format(" {} has no value since {}.", inQuotes(measured.name), date);
         } else if (const double own = today.readings[i].p50[*day - today.firstDay];
                    std::abs(measured.judged(own) - measured.judged(measured.values[*day])) >

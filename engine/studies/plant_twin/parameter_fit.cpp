@@ -88,16 +88,18 @@ public:
         std::vector<FitRequest> chosen = plan_.requests;
         const std::vector<FitRequest> usual = requestsFor(usualFitKeys(result_.scenario, record_));
         matchGas(proposing ? usual : chosen);
-        const std::vector<FitRequest> moved =
-            proposing ? matchVfa(usual) : std::vector<FitRequest>();
-        const std::vector<FitRequest> proposed =
-            rank(merged(merged(moved, chosen), usual), moved.size());
+        const std::vector<FitRequest> proposed = rank(merged(chosen, usual), 0);
         if (proposing) chosen = proposed;
         if (chosen.empty())
             throw InputError(
                 "These measurements identify no parameter. Replay the log, and check that the "
                 "twin's volume and feed are about right.");
         fit(chosen, 1);
+        if (const auto moved = proposing ? matchVfa(usual) : std::vector<FitRequest>();
+            !moved.empty()) {
+            chosen = merged(chosen, moved);
+            fit(chosen, 1);
+        }
         // What matters may only show nearer to the truth.
         if (proposing) chosen = rank(merged(chosen, usual), chosen.size());
         fit(withDoubtedInputs(chosen), plan_.starts);
