@@ -38,9 +38,8 @@ bool runToRest(const Scenario& scenario, const Stretch& first, CascadeState& sta
     std::vector<double> feedStates(model.states.size());
     fillFeedStates(model, std::span(means).subspan(1), feedStates);
     const double dilution = means.front() * scenario.tanks() / scenario.parameters["volume"];
-    const Conditions conditions{
-        addDose(model, scenario.parameters["bicarbonate"], dilution, feedStates), feedStates,
-        SeasonOfDay(first.response), first.celsius};
+    Conditions conditions{addDose(model, scenario.parameters["bicarbonate"], dilution, feedStates),
+                          feedStates, SeasonOfDay(first.response), first.celsius};
 
     SwitchingSolver solver(kineticsOf(model, scenario.parameters), state, options);
     CascadeState before = state;

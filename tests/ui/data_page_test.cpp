@@ -123,7 +123,7 @@ private Q_SLOTS:
         driver.click("Show Data");
         driver.click("Catalogue…");
         auto& datasets = driver.find<QTableView>("Datasets");
-        Driver::clickRow(datasets, 2);
+        Driver::clickRow(datasets, 3);
         VERIFY_CONTAINS(driver.textOf("Dataset details"), "Schroer and Just");
         driver.click("Use a local copy…");
         driver.answerFileDialog(fixture("logs/two-reactors.csv"));

@@ -51,7 +51,7 @@ void requireUsable(const Range& range, const Scenario& scenario) {
     const Parameter& parameter = scenario.parameters.describe(range.key);
     if (!Range::canVary(range.key))
         throw InputError("{} cannot vary, as all members have the same rows.", range.key);
-    if (parameter.group == "Thresholds" || parameter.group == "Energy")
+    if (parameter.group == "Thresholds" || range.key.starts_with("chp_"))
         throw InputError("Varying {} would have no effect, as it does not act on the tanks.",
                          range.key);
     parameter.check(range.low);
