@@ -277,7 +277,7 @@ private Q_SLOTS:
 
     void aSobolStudyFindsTheOnlyParameterThatActs() {
         const Findings findings = ensembleStudy(optionsOf(
-            "well-loaded", 10, Design::Sobol, {"chp_power=0.1:0.4", "K4=100:300"}, "members=64"))();
+            "well-loaded", 10, Design::Sobol, {"T_air=0:20", "K4=100:300"}, "members=64"))();
         const Sheet methane = findings.sheet("indices").where("output", "CH4_Prod_L_d");
         QCOMPARE(methane.texts("parameter").front(), "K4");
         VERIFY_NEAR(methane.numbers("total")[0], 1.0, 0.1);

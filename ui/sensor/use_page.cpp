@@ -56,9 +56,7 @@ UsePage::UsePage(SharedFindings findings)
         footer->addWidget(widget);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
-    QWidget* sidebar = makeSidebar(fields, footer);
-    sidebar->setFixedWidth(270);
-    layout->addWidget(sidebar);
+    layout->addWidget(makeSidebar(fields, footer));
     layout->addWidget(makePage({{{{answer_, 1}}, 0},
                                 {{{doubts_, 1}}, 0},
                                 {{{estimates_, 1}}, 3},

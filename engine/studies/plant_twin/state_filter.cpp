@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 #include "core/error.h"
 #include "core/threads.h"
@@ -18,13 +17,9 @@ constexpr double kDriftMemoryDays = 100;
 using Row = std::vector<double>;
 
 /// Whitaker and Hamill's update by one measurement, which needs no perturbed copies of it.
-/// `wildSide` is the side on which the series' last reading was wild, or zero.
-void assimilate(std::vector<Row>& rows, std::size_t seen, double observed, double noise,
-                double& wildSide) {
-    // A wild reading counts as one that is this many deviations off. After two on one side it is
-    // the ensemble that is wrong, and it is widened.
+void assimilate(std::vector<Row>& rows, std::size_t seen, double observed, double noise) {
+    // A wild reading counts as one that is this many deviations off.
     constexpr double kMostSurprise = 3;
-    constexpr double kMostWidening = 2;
     const auto spare = static_cast<double>(rows[seen].size() - 1);
     const double expected = meanOf(rows[seen]);
     Row departures = rows[seen];
@@ -35,17 +30,6 @@ void assimilate(std::vector<Row>& rows, std::size_t seen, double observed, doubl
     const double total = std::sqrt(covarianceWith(departures) + noise * noise);
     const double surprise =
         std::clamp(observed - expected, -kMostSurprise * total, kMostSurprise * total);
-    const double side = surprise == observed - expected ? 0 : std::copysign(1.0, surprise);
-    if (std::exchange(wildSide, side) == side && side != 0) {
-        const double widening = std::min(kMostWidening, (observed - expected) / surprise);
-        for (Row& row : rows) {
-            const double mean = meanOf(row);
-            for (double& value : row) value = mean + widening * (value - mean);
-        }
-        double unknown = 0;
-        assimilate(rows, seen, observed, noise, unknown);
-        return;
-    }
     const double narrowing = 1 / (1 + noise / total);
     for (Row& row : rows) {
         const double gain = covarianceWith(row) / (total * total);
@@ -79,7 +63,6 @@ public:
     }
 
     CaughtUp run() && {
-        std::vector<double> wildSides(record_.measured.size());
         for (int day = result_.firstDay; day < record_.days(); ++day) {
             monitor_.report("Catching up",
                             1.0 * (day - result_.firstDay) / (record_.days() - result_.firstDay));
@@ -90,7 +73,7 @@ public:
                 const bool guessed = isGas(measured.role) && record_.isBridged(day);
                 if (!std::isnan(measured.values[day]) && !guessed)
                     assimilate(rows_, firstReading_ + i, measured.judged(measured.values[day]),
-                               noises_[i], wildSides[i]);
+                               noises_[i]);
             }
             correct();
         }
