@@ -116,9 +116,9 @@ std::vector<QualityFlag> flagsOf(const InputFile& log, const std::string& reacto
     std::erase_if(flags, [&](const QualityFlag& flag) {
         if (flag.column.empty()) return true;
         const Meaning& meaning = log.meanings[log.indexOf(flag.column)];
-        return !meaning.reaches(reactor) || !deservesALook(flag, log, meaning.role) ||
-               // What looks odd in a sample may be the very upset that matters.
-               !(isInput(meaning.role) || (!inputsOnly && isGas(meaning.role)));
+        // What looks odd in a sample may be the very upset that matters.
+        const bool wanted = isInput(meaning.role) || (!inputsOnly && isGas(meaning.role));
+        return !wanted || !meaning.reaches(reactor) || !deservesALook(flag, log, meaning.role);
     });
     return flags;
 }
