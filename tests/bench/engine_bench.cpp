@@ -10,6 +10,7 @@
 #include <cstring>
 #include <ctime>
 #include <iostream>
+#include <map>
 
 #include <QCoreApplication>
 #include <QJsonObject>
@@ -113,10 +114,9 @@ void measureGrid(const std::string& name, const std::string& path) {
                     &bytes[at], sizeof(double));
     const Samples all = set;
     const Samples test = all.slice(all.size() * 3 / 4, all.size());
-    const auto gridOf = name == "forest"    ? forestGrid
-                        : name == "xgboost" ? boostingGrid
-                                            : realMlpGrid;
-    Tuned tuned(gridOf({kDefaultSeed, "benchmark"}));
+    const std::map<std::string, Grid (*)(const RandomStream&)> grids{
+        {"forest", forestGrid}, {"xgboost", boostingGrid}, {"real-mlp", realMlpGrid}};
+    Tuned tuned(grids.at(name)({kDefaultSeed, "benchmark"}));
     neuralModule();
     const std::clock_t start = std::clock();
     tuned.fit(all.slice(0, all.size() - test.size()), {});

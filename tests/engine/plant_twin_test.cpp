@@ -357,7 +357,7 @@ private Q_SLOTS:
             kMissing);
         const QString decision = toQString(catchUp(options).decision);
         QVERIFY2(decision.startsWith("Digester 1 is already Critical"), qPrintable(decision));
-        VERIFY_CONTAINS(decision, "has no value since");
+        QVERIFY2(decision.contains("has no value since"), qPrintable(decision));
     }
 
     void eachStudyIsStoredAndRepeated() {
