@@ -12,7 +12,7 @@ set(QCUSTOMPLOT_DIR "${PROJECT_SOURCE_DIR}/.deps/qcustomplot"
 
 option(DIGESTWIN_NEURAL "Build the neural module, which needs LibTorch" ON)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Core5Compat Network Widgets Charts PrintSupport Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Core5Compat Network Widgets Charts PrintSupport Svg Test)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(FastFloat REQUIRED)

@@ -21,12 +21,13 @@ private_apt() {
 
 # Unpacks Debian 12's Qt 6.4 headers into $DEPS/qt64, for the check of the oldest supported API.
 ensure_qt64_headers() {
-    [[ -d $DEPS/qt64 ]] && return
+    [[ -d $DEPS/qt64/QtSvg ]] && return
     say "Fetching the Qt 6.4 headers"
     local work package
     work=$(mktemp -d "$DEPS/qt64.XXXXXX")
-    (cd "$work" && private_apt download qt6-{base,charts,5compat}-dev'=6.4.*')
+    (cd "$work" && private_apt download qt6-{base,charts,5compat,svg}-dev'=6.4.*')
     for package in "$work"/*.deb; do dpkg-deb -x "$package" "$work/root"; done
+    rm -rf "$DEPS/qt64"
     mv "$work"/root/usr/include/*/qt6 "$DEPS/qt64"
     rm -rf "$work"
 }
