@@ -29,6 +29,9 @@ digestwin_layer(studies
 target_include_directories(studies SYSTEM PRIVATE "${BOOST_ODEINT_INCLUDE_DIR}")
 qt_add_resources(studies feedstocks BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX /
     FILES "${PROJECT_SOURCE_DIR}/resources/feedstocks.toml")
+file(GLOB teaching CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/lessons/*.toml"
+    "${PROJECT_SOURCE_DIR}/resources/equations/*.toml")
+qt_add_resources(studies teaching BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX / FILES ${teaching})
 set_source_files_properties(studies/manifest.cpp PROPERTIES
     COMPILE_DEFINITIONS DIGESTWIN_VERSION="${PROJECT_VERSION}")
 
