@@ -57,7 +57,7 @@ std::vector<float> viewed(std::int32_t offset, std::initializer_list<std::int32_
          {"a/data.pkl",
           "ctorch._utils\n_rebuild_tensor_v2\n((Nctorch\nFloatStorage\nX\1\0\0\0000tQ"s +
               pickled({offset}) + "(" + pickled(shape) + "t(" + pickled(strides) + "ttR."}});
-    Checkpoint checkpoint(file);
+    TorchArchive checkpoint(file);
     return checkpoint.read(checkpoint.root()).values;
 }
 

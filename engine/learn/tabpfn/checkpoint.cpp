@@ -27,13 +27,13 @@ Value intact(std::optional<Value> value) {
 void requireWithinLimit(bool condition) {
     if (!condition)
         throw InputError("It holds over {} MiB, which is the limit.",
-                         Checkpoint::kMostBytes >> 20U);
+                         TorchArchive::kMostBytes >> 20U);
 }
 
 ZipArchive archiveOf(std::string_view bytes) {
-    requireWithinLimit(bytes.size() <= Checkpoint::kMostBytes);
+    requireWithinLimit(bytes.size() <= TorchArchive::kMostBytes);
     ZipArchive archive = intact(ZipArchive::open(bytes));
-    requireWithinLimit(archive.unpacksWithin(Checkpoint::kMostBytes));
+    requireWithinLimit(archive.unpacksWithin(TorchArchive::kMostBytes));
     return archive;
 }
 
@@ -61,7 +61,7 @@ std::vector<std::int64_t> countsOf(const Pickled& sequence) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(std::string_view bytes)
+TorchArchive::TorchArchive(std::string_view bytes)
     : archive_(archiveOf(bytes)),
       folder_(folderOf(archive_)),
       pickle_(intact(archive_.read(folder_ + std::string(kPickle)))) {
@@ -69,7 +69,7 @@ Checkpoint::Checkpoint(std::string_view bytes)
 }
 
 // It is ("storage", the type, a key, the device, the count).
-std::string_view Checkpoint::storage(const Pickled& stored) {
+std::string_view TorchArchive::storage(const Pickled& stored) {
     const Pickled& place = itemOf(stored, 0, Sequence);
     if (itemOf(place, 1, Name).text != Pickle::kFloats)
         throw InputError("Its weights are not in single precision.");
@@ -82,7 +82,7 @@ std::string_view Checkpoint::storage(const Pickled& stored) {
 }
 
 // The arguments are the storage, the offset, the shape and the strides.
-FloatArray Checkpoint::read(const Pickled& tensor) {
+FloatArray TorchArchive::read(const Pickled& tensor) {
     requireIntact(tensor.kind == Call && tensor.text == Pickle::kTensor);
     const Pickled& arguments = itemOf(tensor, 0, Sequence);
     const std::string_view bytes = storage(itemOf(arguments, 0, Stored));

@@ -10,13 +10,13 @@ namespace digestwin {
 
 /// A file that `torch.save` wrote: a zip archive of one pickle, and the numbers of its tensors.
 /// Whatever is damaged, or past a limit, throws InputError.
-class Checkpoint {
+class TorchArchive {
 public:
     /// Of the file, of what it unpacks to, and of all the tensors that are read from it.
     static constexpr std::size_t kMostBytes = std::size_t{256} << 20U;
 
     /// The bytes must outlive it.
-    explicit Checkpoint(std::string_view bytes);
+    explicit TorchArchive(std::string_view bytes);
 
     [[nodiscard]] const Pickled& root() const { return pickle_.root(); }
 

@@ -39,11 +39,11 @@ std::optional<std::string> tableIn(const std::string& bytes) {
     const std::optional<ZipArchive> wheel = ZipArchive::open(bytes);
     if (wheel && wheel->nameEnding(".dist-info/WHEEL")) {
         const std::optional<std::string> name = wheel->nameEnding(TabPfnCache::kTableName);
-        if (!name || !wheel->unpacksWithin(Checkpoint::kMostBytes))
+        if (!name || !wheel->unpacksWithin(TorchArchive::kMostBytes))
             throw InputError("This wheel has no column table. {}", howToGetTable());
         return wheel->read(*name);
     }
-    if (Checkpoint(bytes).root().kind == Pickled::Kind::Call) return bytes;
+    if (TorchArchive(bytes).root().kind == Pickled::Kind::Call) return bytes;
     return {};
 }
 
@@ -76,7 +76,7 @@ std::shared_ptr<const TabPfnWeights> TabPfnCache::load(TabPfnVersion version) co
     const auto readTable = [&] {
         const auto file = readWeightsFile(tablePath());
         requireTable(*file->bytes(), tableSha256);
-        Checkpoint checkpoint(*file->bytes());
+        TorchArchive checkpoint(*file->bytes());
         FloatArray table = checkpoint.read(checkpoint.root());
         if (table.shape.back() != weights->network.column.front().weights.shape[1])
             throw InputError("It does not fit the checkpoint.");
@@ -107,9 +107,9 @@ TabPfnVersion TabPfnCache::add(const Source& file, bool termsAccepted) const {
 
 std::shared_ptr<const Source> readWeightsFile(const std::string& path) {
     if (const auto size = static_cast<std::size_t>(QFileInfo(toQString(path)).size());
-        size > Checkpoint::kMostBytes) {
+        size > TorchArchive::kMostBytes) {
         throw InputError("{} has {} MiB, and the limit for weights is {} MiB.", inQuotes(path),
-                         size >> 20U, Checkpoint::kMostBytes >> 20U);
+                         size >> 20U, TorchArchive::kMostBytes >> 20U);
     }
     return Source::ofFile(path);
 }

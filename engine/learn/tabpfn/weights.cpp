@@ -30,7 +30,7 @@ struct Size {
 /// The tensors that have not been taken yet.
 class Tensors {
 public:
-    explicit Tensors(Checkpoint& checkpoint) : checkpoint_(checkpoint) {
+    explicit Tensors(TorchArchive& checkpoint) : checkpoint_(checkpoint) {
         const Pickled* all = checkpoint.root().find("state_dict");
         if (all == nullptr || all->kind != Pickled::Kind::Mapping ||
             all->items.size() > 2 * kMostTensors)
@@ -84,7 +84,7 @@ public:
     }
 
 private:
-    Checkpoint& checkpoint_;
+    TorchArchive& checkpoint_;
     std::map<std::string_view, const Pickled*> left_;
 };
 
@@ -149,7 +149,7 @@ std::string nameOf(TabPfnVersion version) {
 }
 
 TabPfnWeights readTabPfnWeights(std::string_view bytes) {
-    Checkpoint checkpoint(bytes);
+    TorchArchive checkpoint(bytes);
     Tensors tensors(checkpoint);
     const TabPfnVersion version = versionOf(checkpoint.root());
     if (settingOf(checkpoint.root(), "max_num_classes") != 0)

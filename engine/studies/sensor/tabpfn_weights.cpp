@@ -32,7 +32,8 @@ std::string tabPfnV2Address() {
 
 void downloadTabPfnV2(const Monitor& monitor, const TabPfnCache& cache) {
     const std::string address = tabPfnV2Address();
-    const auto file = Source::ofBytes(address, download(address, Checkpoint::kMostBytes, monitor));
+    const auto file =
+        Source::ofBytes(address, download(address, TorchArchive::kMostBytes, monitor));
     if (cache.add(*file, false) != TabPfnVersion::V2)
         throw InputError("{} gave another file than the weights of TabPFN v2.", address);
 }
