@@ -7,27 +7,23 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DEPS = ROOT / ".deps"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "digestwin" / "lint"
 FOLDERS = ("app", "engine", "tests", "ui")
+TIDY_SETTINGS = (".clang-tidy", "tests/.clang-tidy")
 # A change to one of these can change the verdict on any file.
-SETTINGS = (
-    ".clang-tidy",
-    "tests/.clang-tidy",
-    ".ci/lint.py",
-    ".ci/environment.yml",
-    "environment.yml",
-)
+SETTINGS = (*TIDY_SETTINGS, ".ci/lint.py", ".ci/environment.yml", "environment.yml")
+BATCH = 12  # Files. More would save little, and cost more when one of them fails.
 
 
 @dataclass(frozen=True)
@@ -69,37 +65,30 @@ def units_of(build: Path) -> list[Unit]:
 @dataclass(frozen=True)
 class Check:
     name: str
-    flags_of: Callable[[Unit], list[str]]
-    command_of: Callable[[Unit, list[str]], list[str]]
-    compiler: str  # That precompiles headers for it, into a file with this suffix.
-    suffix: str
+    command_of: Callable[[Path, Unit], list[str]]  # For a file, with the flags of the unit.
 
 
-def tidy_flags(unit: Unit) -> list[str]:
+def tidy_command(file: Path, unit: Unit) -> list[str]:
     toolchain = DEPS / "build"
     triple = "x86_64-conda-linux-gnu"
+    joined = [] if file == unit.source else ["--checks=-readability-duplicate-include"]
     return [
-        *(*unit.flags, "-Wno-error", "-fpch-instantiate-templates", f"--target={triple}"),
-        *(f"--gcc-toolchain={toolchain}", f"--sysroot={toolchain / triple}/sysroot"),
-        *("-idirafter", str(toolchain / "include")),
+        *("clang-tidy", "--quiet", *joined, str(file), "--", *unit.flags, "-Wno-error"),
+        *(f"--target={triple}", f"--gcc-toolchain={toolchain}"),
+        *(f"--sysroot={toolchain / triple}/sysroot", "-idirafter", str(toolchain / "include")),
     ]
 
 
-def tidy_command(unit: Unit, flags: list[str]) -> list[str]:
-    return ["clang-tidy", "--quiet", str(unit.source), "--", *flags]
-
-
-def oldest_flags(unit: Unit) -> list[str]:
+def oldest_command(stubs: Path, file: Path, unit: Unit) -> list[str]:
     """Qt 6.4's headers, as in the Windows build. The other libraries stay as they are."""
+    for name in re.findall(r'"(\w+\.moc)"', file.read_text()):
+        (stubs / name).touch()  # The real one refuses another Qt.
     newest, oldest = str(DEPS / "build/include/qt6"), str(DEPS / "qt64")
-    flags = [flag.replace(newest, oldest) for flag in unit.flags]
-    return [*flags, "-idirafter", str(DEPS / "build/include")]
-
-
-def oldest_command(stubs: Path, unit: Unit, flags: list[str]) -> list[str]:
-    if f'"{unit.source.stem}.moc"' in unit.source.read_text():
-        (stubs / f"{unit.source.stem}.moc").touch()  # The real one refuses another Qt.
-    return ["g++-12", "-fsyntax-only", "-iquote", str(stubs), *flags, str(unit.source)]
+    return [
+        *("g++-12", "-fsyntax-only", "-iquote", str(stubs), str(file)),
+        *(flag.replace(newest, oldest) for flag in unit.flags),
+        *("-idirafter", str(DEPS / "build/include")),
+    ]
 
 
 def stamp_of(check: Check, unit: Unit) -> Path:
@@ -111,54 +100,76 @@ def stamp_of(check: Check, unit: Unit) -> Path:
     return CACHE / digest.hexdigest()
 
 
-def precompile(check: Check, units: list[Unit], folder: Path) -> list[str]:
-    """The flags for units of one target. Parsing the libraries is most of the work, so what a third
-    of them include is parsed once. Highway's headers depend on what comes before them."""
-    flags = check.flags_of(units[0])
-    if len(units) < 4:
-        return flags
-    pattern = re.compile(r"^#include <(?!hwy/).*>$", re.MULTILINE)
-    uses = Counter(
-        line
-        for unit in units
-        for line in {line for path in unit.inputs for line in pattern.findall(path.read_text())}
+def private_names(unit: Unit) -> set[str]:
+    """What a source declares in its unnamed namespaces."""
+    parts = re.findall(
+        r"^namespace \{$(.*?)^\}  // namespace$", unit.source.read_text(), re.M | re.S
     )
-    header = Path(tempfile.mkdtemp(dir=folder)) / "libraries.h"
-    header.write_text("".join(f"{line}\n" for line in sorted(uses) if 3 * uses[line] >= len(units)))
-    command = [check.compiler, "-x", "c++-header", *flags, header, "-o", f"{header}{check.suffix}"]
-    subprocess.run(command, check=True)
-    return [*flags, "-include", str(header)]
+    declared = re.compile(r"^\w[^(={\n]*?(\w+)(?: final)?(?:[({]| [={]| : )", re.M)
+    return {name for part in parts for name in declared.findall(part)}
 
 
-def passes(check: Check, unit: Unit, flags: list[str]) -> bool:
-    stamp = stamp_of(check, unit)
-    run = subprocess.run(check.command_of(unit, flags), capture_output=True, text=True, check=False)
-    if run.returncode == 0:
-        stamp.touch()
-    else:
-        name = unit.source.relative_to(ROOT)
-        print(f"{check.name} fails on {name}\n{run.stdout}{run.stderr}", flush=True)
-    return run.returncode == 0
+def batches_of(units: list[Unit]) -> list[list[Unit]]:
+    """Reading the libraries' headers is most of the work on a file, so files with the same flags
+    are checked as one, unless their private names clash. Highway compiles a source many times."""
+    batches: list[tuple[list[Unit], set[str]]] = []
+    alone = [unit for unit in units if "HWY_TARGET_INCLUDE" in unit.source.read_text()]
+    for unit in sorted(set(units) - set(alone), key=lambda unit: unit.source):
+        names = private_names(unit)
+        for batch, taken in batches:
+            if batch[0].flags == unit.flags and len(batch) < BATCH and not names & taken:
+                batch.append(unit)
+                taken |= names
+                break
+        else:
+            batches.append(([unit], names))
+    return sorted((batch for batch, _ in batches), key=len, reverse=True) + [[u] for u in alone]
+
+
+def faults_of(check: Check, file: Path, unit: Unit) -> str:
+    run = subprocess.run(check.command_of(file, unit), capture_output=True, text=True, check=False)
+    return "" if run.returncode == 0 else f"{run.stdout}{run.stderr}Exit code {run.returncode}"
+
+
+def faults_of_joined(check: Check, batch: list[Unit], folder: Path) -> str:
+    """The sources are pasted and not included, as some checks only look at the main file.
+    `folder` has the linter's settings in the places that they have in the checkout."""
+    first = batch[0]
+    top = first.source.relative_to(ROOT).parts[0]
+    file = folder / top / f"{stamp_of(check, first).name}.cpp"
+    file.write_text("".join(f'#line 1 "{u.source}"\n{u.source.read_text()}' for u in batch))
+    beside = {f"-iquote{unit.source.parent}" for unit in batch}
+    return faults_of(check, file, replace(first, flags=(*first.flags, *beside)))
+
+
+def failures_in(check: Check, batch: list[Unit], folder: Path) -> int:
+    """Only a file's own check can fail it."""
+    joined = len(batch) > 1 and faults_of_joined(check, batch, folder)
+    failures = 0
+    for unit in batch:
+        if joined != "" and (faults := faults_of(check, unit.source, unit)):
+            print(f"{check.name} fails on {unit.source.relative_to(ROOT)}\n{faults}", flush=True)
+            failures += 1
+        else:
+            stamp_of(check, unit).touch()
+    if joined and not failures:
+        print(f"{check.name} is slow on files that only pass apart:\n{joined[:1500]}", flush=True)
+    return failures
 
 
 def check_units(check: Check, units: list[Unit], folder: Path) -> bool:
-    targets = defaultdict(list)
-    for unit in units:
-        if not stamp_of(check, unit).exists():
-            targets[unit.flags].append(unit)
+    for name in FOLDERS:
+        (folder / name).mkdir(exist_ok=True)
+    for name in TIDY_SETTINGS:
+        shutil.copy(ROOT / name, folder / name)
+    batches = batches_of([unit for unit in units if not stamp_of(check, unit).exists()])
     with ThreadPoolExecutor(os.process_cpu_count()) as pool:
-        shared = pool.map(lambda own: precompile(check, own, folder), targets.values())
-        runs = [
-            pool.submit(passes, check, unit, flags)
-            for own, flags in zip(targets.values(), shared, strict=True)
-            for unit in own
-        ]
-    failures = sum(not run.result() for run in runs)
+        failures = sum(pool.map(lambda batch: failures_in(check, batch, folder), batches))
     print(f"{check.name}: {len(units) - failures} of {len(units)} files are clean", flush=True)
     return failures == 0
 
 
-TIDY = Check("clang-tidy", tidy_flags, tidy_command, "clang-22", ".pch")
+TIDY = Check("clang-tidy", tidy_command)
 
 
 def main() -> int:
@@ -186,8 +197,7 @@ def main() -> int:
         folder = Path(name)
         verdicts.append(check_units(TIDY, units, folder))
         if arguments.oldest:
-            command_of = functools.partial(oldest_command, folder)
-            oldest = Check("GCC 12 with Qt 6.4", oldest_flags, command_of, "g++-12", ".gch")
+            oldest = Check("GCC 12 with Qt 6.4", functools.partial(oldest_command, folder))
             # That build has no LibTorch.
             portable = [unit for unit in units if "neural" not in unit.source.parent.name]
             verdicts.append(check_units(oldest, portable, folder))

@@ -74,8 +74,8 @@ std::string syntheticLog(int days,
 
 }  // namespace digestwin::testing
 
-#define DIGESTWIN_TEST(Class)                                                          \
-    [[maybe_unused]] static const bool kRegistered = digestwin::testing::registerTest( \
+#define DIGESTWIN_TEST(Class)                                                                 \
+    [[maybe_unused]] static const bool kRegistered##Class = digestwin::testing::registerTest( \
         __FILE__, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); });
 
 #define VERIFY_NEAR(actual, expected, tolerance)        \
