@@ -1,6 +1,7 @@
 #include "studies/simulation_figures.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "studies/plant_warnings.h"
 
@@ -30,6 +31,25 @@ std::vector<std::size_t> spreadOfTanks(std::size_t tanks, std::size_t most) {
     for (std::size_t i = 1; i < chosen.size(); ++i)
         chosen[i] = i * (tanks - 1) / (chosen.size() - 1);
     return chosen;
+}
+
+std::array<std::string_view, 6> tellingQuantities(const SimulationResult& result) {
+    const Model& model = *result.scenario.model;
+    const auto varies = [&](std::string_view key) {
+        const std::vector<double>& values = result.finest()[key].series.front();
+        return std::ranges::any_of(
+            values, [&](double value) { return std::abs(value - values.front()) > 1e-9 * value; });
+    };
+    const auto either = [&](std::string_view usual, std::string_view other) {
+        return !varies(usual) && varies(other) ? other : usual;
+    };
+    const std::string_view warmth = varies(Run::kTemperature) ? Run::kTemperature : Run::kTFactor;
+    return {Run::kMethane,
+            varies(warmth) || result.run.ledgers.size() == 1 ? warmth : Run::kTankMethane,
+            either("Q_in", Run::kFeedCod),
+            model.highlights.front(),
+            Run::kVfaOverAlkalinity,
+            model.highlights.back()};
 }
 
 Figure figureOf(const SimulationResult& result, std::string_view quantityKey,

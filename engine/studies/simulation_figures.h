@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/figure.h"
 #include "studies/simulation.h"
 
@@ -10,6 +12,9 @@ struct Comparison {
     const SimulationResult* pinned = nullptr;
     bool difference = false;  ///< Show the present run less the pinned one, in place of both.
 };
+
+/// The keys of the quantities that tell the most about a run.
+std::array<std::string_view, 6> tellingQuantities(const SimulationResult& result);
 
 /// One quantity over time. Of more than six tanks, it shows six, from the first to the last.
 Figure figureOf(const SimulationResult& result, std::string_view quantityKey,

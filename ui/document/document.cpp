@@ -70,7 +70,13 @@ int Document::addRun(RunRecord run) {
 
 void Document::removeRun(int number) {
     std::erase_if(project_.runs, [&](const RunRecord& run) { return run.number == number; });
+    project_.report.chapters.erase(number);
     Q_EMIT runsChanged();
+}
+
+void Document::planReport(ReportPlan plan) {
+    project_.report = std::move(plan);
+    Q_EMIT touched();
 }
 
 void Document::replace(Project project, bool saved) {
@@ -86,6 +92,7 @@ void Document::replace(Project project, bool saved) {
 
 bool Document::modified() const {
     return !saved_ || saved_->scenario != scenario() || saved_->logs != project_.logs ||
+           saved_->report != project_.report ||
            !std::ranges::equal(saved_->runs, project_.runs, {}, &RunRecord::node, &RunRecord::node);
 }
 

@@ -34,6 +34,8 @@ public:
     int addRun(RunRecord run);
     void removeRun(int number);
 
+    void planReport(ReportPlan plan);
+
     /// Starts afresh, with no history.
     void replace(Project project, bool saved);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include <QGridLayout>
 
@@ -15,26 +14,6 @@ namespace {
 
 constexpr int kColumns = 3;
 constexpr int kPlots = 6;
-
-/// What tells the most about a run.
-std::array<std::string_view, kPlots> firstQuantities(const SimulationResult& result) {
-    const Model& model = *result.scenario.model;
-    const auto varies = [&](std::string_view key) {
-        const std::vector<double>& values = result.finest()[key].series.front();
-        return std::ranges::any_of(
-            values, [&](double value) { return std::abs(value - values.front()) > 1e-9 * value; });
-    };
-    const auto either = [&](std::string_view usual, std::string_view other) {
-        return !varies(usual) && varies(other) ? other : usual;
-    };
-    const std::string_view warmth = varies(Run::kTemperature) ? Run::kTemperature : Run::kTFactor;
-    return {Run::kMethane,
-            varies(warmth) || result.run.ledgers.size() == 1 ? warmth : Run::kTankMethane,
-            either("Q_in", Run::kFeedCod),
-            model.highlights.front(),
-            Run::kVfaOverAlkalinity,
-            model.highlights.back()};
-}
 
 }  // namespace
 
@@ -68,7 +47,7 @@ void PlotGrid::present(std::shared_ptr<const SimulationResult> result,
 }
 
 void PlotGrid::offerQuantities() {
-    const std::array first = firstQuantities(*result_);
+    const std::array first = tellingQuantities(*result_);
     for (std::size_t i = 0; i < plots_.size(); ++i) {
         QComboBox* choice = plots_[i].choice;
         choice->clear();

@@ -82,6 +82,7 @@ Node nodeOf(const Project& project) {
     root.add("sources", std::move(sources));
     root.add("logs", std::move(logs));
     root.add("runs", std::move(runs));
+    root.add("report", nodeOf(project.report));
     return root;
 }
 
@@ -103,7 +104,9 @@ Project projectOf(Node root) {
                       !(run.title() + run.created() + run.headline()).empty());
         project.runs.push_back(run);
     }
-    for (const char* name : {"scenario", "sources", "logs", "runs"}) root.children.erase(name);
+    if (root.has("report")) project.report = reportPlanOf(root["report"]);
+    for (const char* name : {"scenario", "sources", "logs", "runs", "report"})
+        root.children.erase(name);
     project.foreign = std::move(root);
     return project;
 }

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "studies/input_file.h"
+#include "studies/project/report_plan.h"
 #include "studies/project/run_record.h"
 
 namespace digestwin {
@@ -17,6 +18,7 @@ struct Project {
     Scenario scenario;
     std::vector<std::shared_ptr<const InputFile>> logs;
     std::vector<RunRecord> runs;
+    ReportPlan report;
     Node foreign;  ///< What else the file held at its root, which is kept.
 
     /// Takes the place of a log of the same bytes, whose mapping it then changes.
