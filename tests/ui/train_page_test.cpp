@@ -1,5 +1,6 @@
 #include "ui/train/train_page.h"
 
+#include <QApplication>
 #include <QComboBox>
 #include <QImage>
 #include <QListWidget>
@@ -30,6 +31,12 @@ void openFile(const Driver& driver, const std::string& path) {
     driver.answerFileDialog(path);
     driver.waitForDraft();
     driver.click("Import");
+}
+
+void exportFigure(const Driver& driver, const QString& panel, const std::string& path) {
+    driver.click("Export figure", &driver.find(panel));
+    driver.click("Save…", QApplication::activeModalWidget());
+    driver.answerFileDialog(path);
 }
 
 /// The share of the image that is not white.
@@ -75,11 +82,8 @@ private Q_SLOTS:
         for (const std::string id :
              {"prediction", "parity", "residuals", "histogram", "shap", "loss"}) {
             QVERIFY(driver.find(toQString(id)).isVisible());
-            // A name without a suffix is saved as PNG.
-            for (const char* suffix : {"", ".pdf"}) {
-                driver.click("Save figure", &driver.find(toQString(id)));
-                driver.answerFileDialog(scratch.path(id + suffix));
-            }
+            for (const char* suffix : {".png", ".pdf"})
+                exportFigure(driver, toQString(id), scratch.path(id + suffix));
             const QImage image(toQString(scratch.path(id + ".png")));
             QVERIFY(image.width() > 1300 && inkOf(image) > 0.01);
             const QByteArray pdf = QByteArray::fromStdString(readFile(scratch.path(id + ".pdf")));
@@ -165,8 +169,7 @@ private Q_SLOTS:
             return driver.find<FigurePanel>(id).figure();
         };
         const auto exported = [&](const char* id) {
-            driver.click("Save figure", &driver.find(id));
-            driver.answerFileDialog(scratch.path(std::string(id) + ".png"));
+            exportFigure(driver, id, scratch.path(std::string(id) + ".png"));
             return inkOf(QImage(toQString(scratch.path(std::string(id) + ".png"))));
         };
 

@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QImage>
 #include <QLineEdit>
-#include <QMessageBox>
 #include <QSlider>
 #include <QTabWidget>
 #include <QTableView>
@@ -234,16 +233,6 @@ private Q_SLOTS:
         driver.press(Qt::Key_L);
         driver.answerFileDialog(scratch.path("mine.toml"));
         QTRY_VERIFY(driver.scenario() == saved);
-    }
-
-    void aFigureThatCannotBeSavedSaysWhy() {
-        const Scratch scratch;
-        Driver driver;
-        driver.click("Save figure", &driver.find("Plot 1"));
-        driver.answerFileDialog(scratch.path("figure.gif"));
-        auto* box = driver.window().findChild<QMessageBox*>();
-        QVERIFY(box != nullptr);
-        VERIFY_CONTAINS(box->text(), "End its name in .png or .pdf");
     }
 };
 

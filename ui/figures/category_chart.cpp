@@ -1,5 +1,6 @@
 // The only file that sees Qt Charts.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 
@@ -8,7 +9,6 @@
 #include <QChartView>
 #include <QGraphicsLayout>
 #include <QHorizontalBarSeries>
-#include <QLegendMarker>
 #include <QLineSeries>
 #include <QVBoxLayout>
 #include <QValueAxis>
@@ -20,11 +20,23 @@ namespace digestwin {
 namespace {
 
 constexpr double kBarWidth = 0.7;
+constexpr std::array kSteps{5.0, 2.0, 1.0};
+
+/// 1, 2 or 5 times a power of ten, of which two to five fit below `end`.
+double roundStepFor(double end) {
+    const double power = std::pow(10, std::floor(std::log10(end / 2)));
+    return power * *std::ranges::find_if(
+                       kSteps, [&](double step) { return 2 * step * power <= end || step == 1; });
+}
+
+QString markupOf(const QStringList& lines) {
+    return lines.join('\n').toHtmlEscaped().replace('\n', "<br>");
+}
 
 /// Horizontal bars, with the first category at the top. Qt Charts reads all text as HTML.
 class CategoryChart final : public FigureView {
 public:
-    explicit CategoryChart(Dress dress) : dress_(dress), view_(new QChartView(this)) {
+    CategoryChart() : view_(new QChartView(this)) {
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->addWidget(view_);
@@ -33,14 +45,16 @@ public:
         view_->setMinimumSize(120, 70);
         view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         QChart* chart = view_->chart();
-        chart->legend()->setAlignment(Qt::AlignBottom);
-        chart->legend()->setReverseMarkers(true);
+        chart->legend()->hide();
         chart->layout()->setContentsMargins(0, 0, 0, 0);
 
         chart->setBackgroundRoundness(0);
     }
 
-    void draw(std::shared_ptr<const Figure> figure, const Theme& theme) override {
+    void draw(std::shared_ptr<const Figure> figure, const Look& look) override {
+        look_ = look;
+        const Theme& theme = *look.theme;
+        setAccessibleName(tr("Bars of %1").arg(toQString(figure->title)));
         QChart* chart = view_->chart();
         chart->removeAllSeries();
         for (QAbstractAxis* axis : chart->axes()) {
@@ -49,14 +63,6 @@ public:
         }
         view_->setBackgroundBrush(theme.surface);
         chart->setBackgroundBrush(theme.surface);
-        chart->setTitleFont(figureFont(14));
-        chart->setTitleBrush(theme.text);
-        if (dress_ == Dress::Printed) {
-            chart->setTitle(QString("<center>%1<br><span style='font-size:%2px'>%3</span></center>")
-                                .arg(titleOf(*figure).toHtmlEscaped(),
-                                     QString::number(kCaptionPixels),
-                                     captionOf(*figure).toHtmlEscaped()));
-        }
 
         auto* bars = new QHorizontalBarSeries;
         bars->setBarWidth(kBarWidth);
@@ -65,11 +71,11 @@ public:
         for (const Series& series : figure->series | std::views::reverse) {
             auto* set = new QBarSet(toQString(series.name).toHtmlEscaped());
             for (std::size_t i = series.y.size(); i-- > 0;) {
-                set->append(std::isnan(series.y[i]) ? 0 : series.y[i]);
+                set->append(std::fmax(0, series.y[i]));
                 largest = std::max({largest, series.y[i],
                                     series.spread.empty() ? 0 : series.y[i] + series.spread[i]});
             }
-            set->setColor(theme.ofSeries(series.colour));
+            set->setColor(look.inkOf(*figure, series).colour);
             set->setPen(Qt::NoPen);
             bars->append(set);
         }
@@ -77,27 +83,31 @@ public:
 
         auto* values = new QValueAxis;
         values->setLabelFormat("%g");
-        values->setTitleText(titleOf(figure->y).toHtmlEscaped());
-        attach(*bars, *categoryAxis(*figure), Qt::AlignLeft, theme);
+        QBarCategoryAxis* names = categoryAxis(*figure);
+        if (look.printed) names->setTitleText(titleOf(figure->x).toHtmlEscaped());
+        values->setTitleText(page_ ? markupOf(wrapped(titleOf(figure->y), look.font(fontPixels()),
+                                                      page_->width() - labelsWidth_ - 60, 3))
+                                   : titleOf(figure->y).toHtmlEscaped());
+        attach(*bars, *names, Qt::AlignLeft, theme);
         attach(*bars, *values, Qt::AlignBottom, theme);
         addErrorBars(*figure, theme);
-        chart->legend()->setVisible(dress_ == Dress::Printed && figure->series.size() > 1);
-        chart->legend()->setFont(figureFont(fontPixels()));
-        chart->legend()->setLabelColor(theme.text);
-        values->setRange(0, largest > 0 ? largest : 1);
-        values->setTickCount(4);
-        values->applyNiceNumbers();
+
+        const double end = largest > 0 ? 1.04 * largest : 1;
+        values->setRange(0, end);
+        values->setTickType(QValueAxis::TicksDynamic);
+        values->setTickInterval(roundStepFor(end));
         fitLabels(width());
     }
 
-    void paintOn(QPaintDevice& device, QSize size) override {
+    void print(const Figure& figure, const Look& look, const Canvas& canvas, QSize size) override {
+        page_ = size;
+        draw(std::make_shared<const Figure>(figure), look);
         const QRectF page({}, QSizeF(size));
         fitLabels(size.width());
         view_->chart()->setGeometry(page);
         view_->chart()->layout()->activate();
-        QPainter painter(&device);
-        painter.setRenderHint(QPainter::Antialiasing);
-        view_->scene()->render(&painter, page, page);
+        canvas.painter().setRenderHint(QPainter::Antialiasing);
+        view_->scene()->render(&canvas.painter(), page, page);
     }
 
 protected:
@@ -120,29 +130,31 @@ private:
                 line->setPen(QPen(theme.text, 1));
                 chart->addSeries(line);
                 for (QAbstractAxis* axis : chart->axes()) line->attachAxis(axis);
-                chart->legend()->markers(line).front()->setVisible(false);
             }
         }
     }
 
     /// Qt Charts gives an axis 40 % of the width at most, and clips longer labels at the edge.
     void fitLabels(int chartWidth) const {
-        const int margin = dress_ == Dress::Printed ? 8 : 0;
         const int overhang = qRound((labelsWidth_ + 16 - 0.4 * chartWidth) / 0.6);
-        view_->chart()->setMargins({margin + std::max(0, overhang), margin, margin + 6, margin});
+        view_->chart()->setMargins({std::max(page_ ? 3 : 0, overhang), page_ ? 5 : 0, 6, 0});
     }
 
-    [[nodiscard]] int fontPixels() const { return dress_ == Dress::Printed ? 12 : 11; }
+    [[nodiscard]] int fontPixels() const { return look_.printed ? 12 : 11; }
 
     [[nodiscard]] QBarCategoryAxis* categoryAxis(const Figure& figure) {
-        const QFontMetrics metrics(figureFont(fontPixels() - 1));
-        const int widest = dress_ == Dress::Printed ? 340 : 170;
+        const QFont font = look_.font(fontPixels() - 1);
+        const double widest = page_ ? kNamesShare * page_->width() : 17 * font.pixelSize();
+        const int rowHeight =
+            page_ ? (page_->height() - 50) / static_cast<int>(figure.categories.size()) : 0;
         QStringList labels;
         labelsWidth_ = 0;
         for (const std::string& category : figure.categories) {
-            const QString shown = metrics.elidedText(toQString(category), Qt::ElideMiddle, widest);
-            labelsWidth_ = std::max(labelsWidth_, metrics.horizontalAdvance(shown));
-            QString label = shown.toHtmlEscaped();
+            const QStringList lines =
+                wrapped(toQString(category), font, widest, std::clamp(rowHeight / 15, 1, 3));
+            for (const QString& line : lines)
+                labelsWidth_ = std::max(labelsWidth_, QFontMetrics(font).horizontalAdvance(line));
+            QString label = markupOf(lines);
             // The axis drops a label that repeats, which would shift the others off their bars.
             while (labels.contains(label)) label += QChar(0x200b);
             labels.prepend(label);
@@ -158,23 +170,24 @@ private:
         view_->chart()->addAxis(&axis, side);
         bars.attachAxis(&axis);
         axis.setTruncateLabels(false);
-        axis.setLabelsFont(figureFont(fontPixels() - 1));
+        axis.setLabelsFont(look_.font(fontPixels() - 1));
         axis.setLabelsColor(side == Qt::AlignLeft ? theme.text : theme.faintText);
-        axis.setTitleFont(figureFont(fontPixels()));
+        axis.setTitleFont(look_.font(fontPixels()));
         axis.setTitleBrush(theme.text);
-        axis.setLinePenColor(theme.line);
-        axis.setGridLineColor(theme.line);
+        axis.setLinePenColor(withAlpha(theme.faintText, 140));
+        axis.setGridLineColor(withAlpha(theme.line, 130));
     }
 
-    Dress dress_;
     QChartView* view_;
+    Look look_ = Look::onScreen();
+    std::optional<QSize> page_;  ///< If it is printed.
     int labelsWidth_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<FigureView> makeCategoryChart(Dress dress) {
-    return std::make_unique<CategoryChart>(dress);
+std::unique_ptr<FigureView> makeCategoryChart() {
+    return std::make_unique<CategoryChart>();
 }
 
 }  // namespace digestwin

@@ -4,27 +4,32 @@
 
 #include "core/qt_text.h"
 #include "ui/figures/figure_view.h"
+#include "ui/figures/plot_keys.h"
 #include "ui/figures/plot_notes.h"
 #include "ui/figures/plot_parts.h"
 #include "ui/figures/plot_ranges.h"
+#include "ui/figures/thinning.h"
 
 namespace digestwin {
 namespace {
 
-/// Lets a function paint on one of the plot's layers.
+/// Lets a function paint within some axes, on one of the plot's layers.
 class Painted final : public QCPLayerable {
 public:
-    Painted(QCustomPlot* plot, const QString& layer, std::function<void(QPainter&)> paint)
-        : QCPLayerable(plot, layer), paint_(std::move(paint)) {}
+    Painted(QCPAxisRect* within, const QString& layer, std::function<void(QPainter&)> paint)
+        : QCPLayerable(within->parentPlot(), layer, within),
+          within_(within),
+          paint_(std::move(paint)) {}
 
 protected:
-    [[nodiscard]] QRect clipRect() const override { return mParentPlot->axisRect()->rect(); }
+    [[nodiscard]] QRect clipRect() const override { return within_->rect(); }
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override {
         painter->setAntialiasing(false);
     }
     void draw(QCPPainter* painter) override { paint_(*painter); }
 
 private:
+    QCPAxisRect* within_;
     std::function<void(QPainter&)> paint_;
 };
 
@@ -34,24 +39,25 @@ public:
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->addWidget(plot_);
+        setFocusPolicy(Qt::TabFocus);
         plot_->setMinimumSize(120, 70);
         plot_->setFocusPolicy(Qt::NoFocus);
-        plot_->setPlottingHint(QCP::phFastPolylines, dress != Dress::Printed);
+        plot_->setAutoAddPlottableToLegend(false);
         plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
-        plot_->axisRect()->setRangeDrag(Qt::Horizontal);
-        plot_->axisRect()->setRangeZoom(Qt::Horizontal);
-        plot_->axisRect()->setMinimumMargins({dress == Dress::Bare ? 48 : 0, 6, 16, 0});
-        if (dress == Dress::Printed) addTitleAndLegend();
+        QCPAxisRect* axes = plot_->axisRect();
+        axes->setRangeDrag(Qt::Horizontal);
+        axes->setRangeZoom(Qt::Horizontal);
 
         // The plot owns these.
-        new Painted(plot_, "grid", [this](QPainter& painter) { notes().paintBands(painter); });
-        new Painted(plot_, "axes", [this](QPainter& painter) {
+        new Painted(axes, "grid", [this](QPainter& painter) { notes().paintBands(painter); });
+        new Painted(axes, "axes", [this](QPainter& painter) {
             notes().paintGuides(painter);
             notes().paintContoursAndMarkers(painter);
         });
-        new Painted(plot_, "overlay", [this](QPainter& painter) {
+        new Painted(axes, "overlay", [this](QPainter& painter) {
             if (playhead_) notes().paintPlayhead(painter, *playhead_, veilFuture_);
             if (cursor_) notes().paintCursor(painter, *cursor_);
+            if (hasFocus()) notes().paintFocus(painter, figure_->heatMap ? keyed_.y : kMissing);
         });
 
         connect(
@@ -79,36 +85,29 @@ public:
         });
     }
 
-    void draw(std::shared_ptr<const Figure> figure, const Theme& theme) override {
-        figure_ = std::move(figure);
-        theme_ = &theme;
-        plot_->setBackground(theme.surface);
-        style(*plot_->xAxis, figure_->x,
-              dress_ == Dress::Bare ? toQString(" " + figure_->x.unit) : QString());
-        style(*plot_->yAxis, figure_->y, {});
-        plot_->clearPlottables();
-        if (const auto& map = figure_->heatMap) addHeatMap(*plot_, *map, colourScale(*map), theme);
-        for (const bool reference : {true, false}) {
-            for (const Series& series : figure_->series) {
-                if (series.reference != reference) continue;
-                const QCPAbstractPlottable& drawn = addSeries(*plot_, series, theme);
-                if (series.name.empty()) drawn.removeFromLegend();
-            }
-        }
-
-        if (title_ != nullptr) {
-            title_->setText(titleOf(*figure_));
-            caption_->setText(captionOf(*figure_));
-            plot_->legend->setVisible(figure_->series.size() > 1);
-        }
+    void draw(std::shared_ptr<const Figure> figure, const Look& look) override {
+        dressFor(std::move(figure), look);
+        addAll([](const Series& series) -> const Series& { return series; });
         fitAxes();
     }
 
-    void paintOn(QPaintDevice& device, QSize size) override {
-        QCPPainter painter(&device);
-        painter.setModes(QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic |
-                         QCPPainter::pmVectorized);
-        plot_->toPainter(&painter, size.width(), size.height());
+    void print(const Figure& figure, const Look& look, const Canvas& canvas, QSize size) override {
+        dressFor(std::make_shared<const Figure>(figure), look);
+        fitAxes();
+        PlotNotes shown = notes();
+        if (figure.y.names.empty() && !figure.heatMap && !isParity(figure)) {
+            // Labels stand above the data. The plot is not laid out yet, so its area is a guess.
+            shown.area = QRectF({}, size - QSize(70, 45));
+            const double taken = std::min(0.4, shown.labelDepth() / shown.area.height());
+            shown.y.to = std::lerp(shown.y.from, shown.y.to, 1 / (1 - std::max(0.0, taken - 0.06)));
+            plot_->yAxis->setRangeUpper(shown.y.to);
+        }
+        addAll([&](const Series& series) { return thinned(series, shown.x, shown.y, size); });
+        const double across = size.width() * (figure.y.names.empty() ? 0.8 : 0.9 - kNamesShare);
+        for (const auto& [axis, length] :
+             {std::pair(plot_->xAxis, across), {plot_->yAxis, size.height() - 45.0}})
+            axis->setLabel(wrapped(axis->label(), axis->labelFont(), length, 3).join('\n'));
+        plot_->toPainter(&canvas.plotPainter(), size.width(), size.height());
     }
 
     void zoomTo(std::optional<Span> span) override {
@@ -135,58 +134,100 @@ public:
 protected:
     void leaveEvent(QEvent* /*event*/) override { Q_EMIT hovered(std::nullopt); }
 
-private:
-    void addTitleAndLegend() {
-        QCPLayoutGrid* layout = plot_->plotLayout();
-        title_ = new QCPTextElement(plot_, {}, figureFont(14));
-        title_->setMargins({0, 8, 0, 0});
-        caption_ = new QCPTextElement(plot_, {}, figureFont(kCaptionPixels));
-        for (QCPTextElement* text : {caption_, title_}) {
-            layout->insertRow(0);
-            layout->addElement(0, 0, text);
+    void focusInEvent(QFocusEvent* /*event*/) override { repaintOverlay(); }
+
+    void focusOutEvent(QFocusEvent* /*event*/) override {
+        Q_EMIT hovered(std::nullopt);
+        repaintOverlay();
+    }
+
+    void keyPressEvent(QKeyEvent* event) override {
+        const PlotNotes shown = notes();
+        const auto moved =
+            movedByKey(*figure_, {cursor_.value_or(kMissing), keyed_.y, shown.x}, *event);
+        if (!moved) {
+            event->ignore();
+            return;
         }
-        layout->addElement(3, 0, plot_->legend);
-        layout->setRowStretchFactor(3, 0.001);
-        plot_->legend->setFillOrder(QCPLegend::foColumnsFirst);
-        plot_->legend->setWrap(4);
-        plot_->legend->setMargins({60, 0, 20, 6});
-        plot_->legend->setBorderPen(Qt::NoPen);
-        plot_->legend->setFont(figureFont(12));
+        keyed_ = *moved;
+        plot_->xAxis->setRange(keyed_.shown.from, keyed_.shown.to);
+        Q_EMIT hovered(keyed_.x);
+        repaintOverlay();
+        if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+            Q_EMIT picked(keyed_.x, keyed_.y);
+    }
+
+private:
+    /// All but the series.
+    void dressFor(std::shared_ptr<const Figure> figure, const Look& look) {
+        figure_ = std::move(figure);
+        look_ = look;
+        setAccessibleName(tr("Plot of %1").arg(toQString(figure_->title)));
+        plot_->setBackground(look.theme->surface);
+        plot_->setPlottingHint(QCP::phFastPolylines, !look.printed);
+        plot_->axisRect()->setMinimumMargins(
+            {dress_ == Dress::Bare ? look.font(48).pixelSize() : 0, 6, 16, 0});
+        style(*plot_->xAxis, figure_->x,
+              dress_ == Dress::Bare ? toQString(" " + figure_->x.unit) : QString());
+        style(*plot_->yAxis, figure_->y, {});
+        plot_->clearPlottables();
+        if (const auto& map = figure_->heatMap) {
+            addHeatMap(*plot_, *map, look);
+            // On paper, the legend has the classes.
+            if (!look.printed || map->classes.empty()) showColourBar(*map);
+        }
+    }
+
+    template <class Prepare>
+    void addAll(const Prepare& prepare) {
+        for (const bool reference : {true, false}) {
+            for (const Series& series : figure_->series) {
+                if (series.reference == reference)
+                    addSeries(*plot_, prepare(series), look_.inkOf(*figure_, series), look_);
+            }
+        }
     }
 
     void style(QCPAxis& axis, const Axis& description, const QString& suffix) const {
-        const int pixels = dress_ == Dress::Printed ? 12 : 11;
+        const Theme& theme = *look_.theme;
+        const int pixels = look_.printed ? 12 : 11;
+        const bool titled = look_.printed || (dress_ != Dress::Bare && !description.dates);
         axis.setTicker(tickerFor(axis, description, suffix));
-        axis.setLabel(dress_ == Dress::Bare || description.dates ? QString()
-                                                                 : titleOf(description));
-        axis.setLabelFont(figureFont(pixels));
-        axis.setLabelColor(theme_->text);
+        axis.setLabel(titled ? titleOf(description) : QString());
+        axis.setLabelFont(look_.font(pixels));
+        axis.setLabelColor(theme.text);
         axis.setLabelPadding(3);
-        axis.setTickLabelFont(figureFont(pixels - 1));
-        axis.setTickLabelColor(description.names.empty() ? theme_->faintText : theme_->text);
+        axis.setTickLabelFont(look_.font(pixels - 1));
+        axis.setTickLabelColor(description.names.empty() ? theme.faintText : theme.text);
         axis.setTickLabelPadding(3);
         axis.setNumberFormat("g");
         axis.setSubTicks(false);
         axis.setTickLength(0, 3);
-        axis.setBasePen(QPen(withAlpha(theme_->faintText, 140), 0));
+        axis.setBasePen(QPen(withAlpha(theme.faintText, 140), 0));
         axis.setTickPen(axis.basePen());
-        axis.grid()->setPen(QPen(withAlpha(theme_->line, 130), 0));
+        axis.grid()->setPen(QPen(withAlpha(theme.line, 130), 0));
         axis.grid()->setZeroLinePen(Qt::NoPen);
     }
 
-    QCPColorScale& colourScale(const HeatMap& map) {
-        if (scale_ == nullptr) {
-            scale_ = new QCPColorScale(plot_);
-            scale_->setBarWidth(9);
-            scale_->setRangeDrag(false);
-            scale_->setRangeZoom(false);
-            plot_->plotLayout()->addElement(title_ == nullptr ? 0 : 2, 1, scale_);
+    /// QCustomPlot's own would be a bitmap on paper.
+    void showColourBar(const HeatMap& map) {
+        if (bar_ == nullptr) {
+            auto* box = new QCPAxisRect(plot_, false);
+            bar_ = box->addAxis(QCPAxis::atRight);
+            box->setMinimumSize(9, 20);
+            box->setMaximumSize(9, QWIDGETSIZE_MAX);
+            box->setMinimumMargins({0, 6, 0, 0});
+            plot_->plotLayout()->addElement(0, 1, box);
             auto* margins = new QCPMarginGroup(plot_);
-            plot_->axisRect()->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
-            scale_->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
+            for (QCPAxisRect* own : {plot_->axisRect(), box})
+                own->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
+            new Painted(box, "main", [this, box](QPainter& painter) {
+                if (const auto& shown = figure_->heatMap)
+                    paintColourBar(painter, box->rect(), *shown, look_);
+            });
         }
-        style(*scale_->axis(), {.names = map.classes}, {});
-        return *scale_;
+        style(*bar_, {.names = map.classes}, {});
+        bar_->setRange(colourRangeOf(map).first, colourRangeOf(map).second);
     }
 
     void fitAxes() {
@@ -198,7 +239,7 @@ private:
             const Span y = ySpanWithin(*figure_, x, figure_->y.fromZero && !zoom_);
             plot_->yAxis->setRange(y.from, y.to);
         }
-        if (dress_ != Dress::Printed) plot_->replot(QCustomPlot::rpQueuedReplot);
+        if (!look_.printed) plot_->replot(QCustomPlot::rpQueuedReplot);
     }
 
     void repaintOverlay() {
@@ -208,26 +249,33 @@ private:
     [[nodiscard]] PlotNotes notes() const {
         const QCPRange x = plot_->xAxis->range();
         const QCPRange y = plot_->yAxis->range();
-        return {
-            *figure_, *theme_, plot_->axisRect()->rect(), {x.lower, x.upper}, {y.lower, y.upper}};
+        return {*figure_, look_, plot_->axisRect()->rect(), {x.lower, x.upper}, {y.lower, y.upper}};
     }
 
     Dress dress_;
     QCustomPlot* plot_;
-    QCPTextElement* title_ = nullptr;
-    QCPTextElement* caption_ = nullptr;
-    QCPColorScale* scale_ = nullptr;
+    QCPAxis* bar_ = nullptr;
     std::shared_ptr<const Figure> figure_ = std::make_shared<Figure>();
-    const Theme* theme_ = &Theme::current();
+    Look look_ = Look::onScreen();
     std::optional<Span> zoom_;
     std::optional<double> cursor_;
     std::optional<double> playhead_;
+    KeyedView keyed_;
     QPoint pressedAt_;
     bool veilFuture_ = false;
     bool held_ = false;
 };
 
 }  // namespace
+
+Canvas::Canvas(QPaintDevice& device) : painter_(std::make_shared<QCPPainter>(&device)) {
+    painter_->setModes(QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic |
+                       QCPPainter::pmVectorized);
+}
+
+QPainter& Canvas::painter() const {
+    return *painter_;
+}
 
 std::unique_ptr<FigureView> makeDensePlot(Dress dress) {
     return std::make_unique<DensePlot>(dress);

@@ -6,10 +6,9 @@
 #include <QVBoxLayout>
 
 #include "core/qt_text.h"
-#include "ui/figures/figure_export.h"
+#include "ui/figures/export_dialog.h"
 #include "ui/figures/readout.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/file_dialogs.h"
 
 namespace digestwin {
 
@@ -21,8 +20,9 @@ FigurePanel::FigurePanel(const QString& name, Dress dress, QWidget* heading)
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setMinimumSize(170, 125);
     if (heading == nullptr) heading = title_ = makeLabel({}, "heading");
-    QToolButton* saveButton = makeIconButton(tr("Save figure"), "save");
-    connect(saveButton, &QToolButton::clicked, this, &FigurePanel::save);
+    QToolButton* saveButton = makeIconButton(tr("Export figure"), "save");
+    connect(saveButton, &QToolButton::clicked, this,
+            [this] { askToExport(this, *figure_, zoom_); });
 
     connect(showAll_, &QToolButton::clicked, this, [this] { leadZoom(std::nullopt); });
     showAll_->hide();
@@ -51,10 +51,12 @@ void FigurePanel::setFigure(Figure figure) {
             Q_EMIT hovered(x);
         });
         if (figure_->categories.empty()) {
-            readout_->setToolTip(tr("Scroll to zoom, drag to pan, double-click to see all"));
+            readout_->setToolTip(
+                tr("Scroll or press + and − to zoom, drag or use the arrow keys to move, and "
+                   "double-click or press Home to see all"));
         }
     }
-    view_->draw(figure_, Theme::current());
+    view_->draw(figure_, Look::onScreen());
     if (title_ != nullptr) title_->setText(toQString(figure_->title));
     readout_->setVisible((figure_->series.empty() && !figure_->heatMap) ||
                          std::ranges::any_of(figure_->series, [&](const Series& series) {
@@ -107,20 +109,17 @@ void FigurePanel::link(const std::vector<FigurePanel*>& panels) {
 }
 
 void FigurePanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange && view_ != nullptr)
-        view_->draw(figure_, Theme::current());
+    const bool restyled =
+        event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange;
+    if (restyled && view_ != nullptr) {
+        view_->draw(figure_, Look::onScreen());
+        updateReadout();
+    }
     QFrame::changeEvent(event);
 }
 
 void FigurePanel::updateReadout() {
     readout_->present(*figure_, cursor_ ? cursor_ : playhead_);
-}
-
-void FigurePanel::save() {
-    askToSave(this, tr("Save figure"), {tr("PNG image (*.png)"), tr("PDF document (*.pdf)")},
-              toQString(figure_->id), [figure = figure_, zoom = zoom_](const std::string& path) {
-                  saveFigure(*figure, path, zoom);
-              });
 }
 
 }  // namespace digestwin

@@ -11,7 +11,7 @@ namespace digestwin {
 
 class Readout;
 
-/// A figure on a card, with its title, a read-out at the cursor, and a button to save it.
+/// A figure on a card, with its title, a read-out at the cursor, and a button to export it.
 class FigurePanel : public QFrame {
     Q_OBJECT
 
@@ -48,7 +48,6 @@ protected:
 private:
     void leadZoom(std::optional<Span> span);
     void updateReadout();
-    void save();
 
     Dress dress_;
     std::shared_ptr<const Figure> figure_ = std::make_shared<Figure>();

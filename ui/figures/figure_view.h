@@ -6,8 +6,9 @@
 
 #include <QWidget>
 
-#include "core/figure.h"
-#include "ui/theme.h"
+#include "ui/figures/look.h"
+
+class QCPPainter;
 
 namespace digestwin {
 
@@ -15,12 +16,25 @@ namespace digestwin {
 enum class Dress : std::uint8_t {
     Bare,      ///< No axis titles: its panel names the quantity.
     Labelled,  ///< Axis titles.
-    Printed,   ///< Also the title and the legend, as it stands alone.
 };
 
 struct Span {
     double from = 0;
     double to = 0;
+
+    [[nodiscard]] bool holds(double value) const { return value >= from && value <= to; }
+};
+
+/// Paints on an image or a page, for as long as it lives, with a painter that both libraries take.
+class Canvas {
+public:
+    explicit Canvas(QPaintDevice& device);
+
+    [[nodiscard]] QPainter& painter() const;
+    [[nodiscard]] QCPPainter& plotPainter() const { return *painter_; }
+
+private:
+    std::shared_ptr<QCPPainter> painter_;
 };
 
 /// Draws a Figure with one of the two plotting libraries.
@@ -31,10 +45,11 @@ public:
     /// Qt Charts if the figure has categories, and QCustomPlot if not. It shows nothing yet.
     static std::unique_ptr<FigureView> suitedTo(const Figure& figure, Dress dress);
 
-    virtual void draw(std::shared_ptr<const Figure> figure, const Theme& theme) = 0;
+    virtual void draw(std::shared_ptr<const Figure> figure, const Look& look) = 0;
 
-    /// Onto an image or a page.
-    virtual void paintOn(QPaintDevice& device, QSize size) = 0;
+    /// The axes and what lies between them, from the canvas's origin. For a view that is not shown.
+    virtual void print(const Figure& figure, const Look& look, const Canvas& canvas,
+                       QSize size) = 0;
 
     // The rest is for a continuous x axis, and does nothing with categories.
 
@@ -53,29 +68,20 @@ Q_SIGNALS:
     void zoomed(std::optional<digestwin::Span> span);
     void hovered(std::optional<double> x);
 
-    /// A click that is no drag, in the units of the axes.
+    /// A click that is no drag, or Enter, in the units of the axes.
     void picked(double x, double y);
 };
 
 /// "Methane (NL/d)".
 QString titleOf(const Axis& axis);
 
-/// With a word on synthetic data, which must go wherever the figure goes.
-QString titleOf(const Figure& figure);
-
 /// A line is, and so is a named series that has others beside it.
 bool inLegend(const Figure& figure, const Series& series);
 
-inline constexpr int kCaptionPixels = 10;
-inline constexpr int kAreaAlpha = 60;
-
-/// Cut to the width of a printed figure.
-QString captionOf(const Figure& figure);
-
-/// The font of figures, in pixels, so that it is the same on a screen and on a page.
-QFont figureFont(int pixels);
+/// The most of a plot's width that the names beside it take.
+inline constexpr double kNamesShare = 0.4;
 
 std::unique_ptr<FigureView> makeDensePlot(Dress dress);
-std::unique_ptr<FigureView> makeCategoryChart(Dress dress);
+std::unique_ptr<FigureView> makeCategoryChart();
 
 }  // namespace digestwin

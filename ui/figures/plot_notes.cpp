@@ -12,6 +12,78 @@ namespace {
 
 constexpr int kNotePixels = 10;
 
+/// Written last, on a backing, so that no line crosses one out.
+class Labels {
+public:
+    explicit Labels(const PlotNotes& notes)
+        : font_(notes.look.font(kNotePixels)), area_(notes.area) {}
+
+    [[nodiscard]] QSizeF sizeOf(const QString& text) const {
+        return {QFontMetricsF(font_).horizontalAdvance(text) + 4, font_.pixelSize() + 3.0};
+    }
+
+    /// It is moved into the plot, and then down past those before it. One that finds no room in so
+    /// many `rows` is left out.
+    void add(const QString& text, QPointF topLeft, int rows = 2) {
+        const QSizeF size = sizeOf(text);
+        const double left =
+            std::max(area_.left() + 1, std::min(topLeft.x(), area_.right() - size.width()));
+        const double top =
+            std::max(area_.top(), std::min(topLeft.y(), area_.bottom() - size.height() - 1));
+        for (int row = 0; row < rows && !text.isEmpty(); ++row) {
+            const QRectF box({left, top + row * (size.height() + 0.5)}, size);
+            if (std::ranges::any_of(placed_,
+                                    [&](const auto& other) { return other.first.intersects(box); }))
+                continue;
+            placed_.emplace_back(box, text);
+            return;
+        }
+    }
+
+    /// How far down they reach.
+    [[nodiscard]] double depth() const {
+        double lowest = area_.top();
+        for (const auto& [box, text] : placed_) lowest = std::max(lowest, box.bottom());
+        return lowest - area_.top();
+    }
+
+    void addAround(const QString& text, QPointF middle) {
+        add(text, middle - QRectF({}, sizeOf(text)).center());
+    }
+
+    void paint(QPainter& painter, QColor ink, QColor backing) const {
+        painter.setFont(font_);
+        painter.setPen(ink);
+        for (const auto& [box, text] : placed_) {
+            painter.fillRect(box, withAlpha(backing, 200));
+            painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
+        }
+    }
+
+private:
+    QFont font_;
+    QRectF area_;
+    std::vector<std::pair<QRectF, QString>> placed_;
+};
+
+/// Those of bands and vertical guides. Paper has room made for more than one row.
+Labels labelsAtTheTop(const PlotNotes& notes) {
+    const int rows = notes.look.printed ? 3 : 1;
+    Labels labels(notes);
+    for (const Band& band : notes.figure.bands) {
+        if (const QRectF shade = notes.shadeOf(band); !shade.isEmpty())
+            labels.add(toQString(band.label), shade.topLeft(), rows);
+    }
+    for (const Guide& guide : notes.figure.guides) {
+        if (guide.kind != Guide::Kind::Vertical || !notes.x.holds(guide.value)) continue;
+        const QPointF top = notes.vertical(guide.value).p1();
+        const double width = labels.sizeOf(toQString(guide.label)).width();
+        labels.add(toQString(guide.label),
+                   top + QPointF(top.x() + width < notes.area.right() ? 1 : -1 - width, 0), rows);
+    }
+    return labels;
+}
+
 }  // namespace
 
 QPointF PlotNotes::pixel(double atX, double atY) const {
@@ -26,95 +98,94 @@ QLineF PlotNotes::vertical(double at) const {
     return {pixel(at, y.to), pixel(at, y.from)};
 }
 
+QRectF PlotNotes::shadeOf(const Band& band) const {
+    return QRectF(pixel(band.from, y.to), pixel(band.to, y.from)) & area;
+}
+
 void PlotNotes::paintBands(QPainter& painter) const {
-    painter.setFont(figureFont(kNotePixels));
-    painter.setPen(theme.faintText);
     for (const Band& band : figure.bands) {
-        const QRectF shade = QRectF(pixel(band.from, y.to), pixel(band.to, y.from)) & area;
-        painter.fillRect(shade, withAlpha(theme.faintText, 30));
-        if (!shade.isEmpty())
-            painter.drawText(shade.topLeft() + QPointF(4, kNotePixels), toQString(band.label));
+        if (!shadeOf(band).isEmpty())
+            painter.fillRect(shadeOf(band), withAlpha(look.theme->faintText, 30));
     }
+}
+
+double PlotNotes::labelDepth() const {
+    return labelsAtTheTop(*this).depth();
 }
 
 void PlotNotes::paintGuides(QPainter& painter) const {
-    painter.setFont(figureFont(kNotePixels));
-    painter.setPen(QPen(theme.faintText, 1, Qt::DashLine));
-    // Written last, on a backing, so that no line crosses one out. One that would overlap is left
-    // out.
-    std::vector<std::pair<QRectF, QString>> labels;
-    const auto write = [&](const QString& label, QPointF topLeft) {
-        const QRectF box(topLeft,
-                         QSizeF(painter.fontMetrics().horizontalAdvance(label), kNotePixels + 2));
-        if (labels.empty() || !box.intersects(labels.back().first)) labels.emplace_back(box, label);
-    };
+    QPen dashed(look.theme->faintText, look.printed ? 0.7 : 1, Qt::DashLine, Qt::FlatCap);
+    if (look.printed) dashed.setDashPattern({7, 4});
+    painter.setPen(dashed);
+    painter.setRenderHint(QPainter::Antialiasing, look.printed);
+    Labels labels = labelsAtTheTop(*this);
     for (const Guide& guide : figure.guides) {
-        const QString label = toQString(guide.label);
-
         if (guide.kind == Guide::Kind::Diagonal) {
             painter.setRenderHint(QPainter::Antialiasing);
             painter.drawLine(pixel(x.from, x.from), pixel(x.to, x.to));
-        } else if (guide.kind == Guide::Kind::Horizontal) {
+        } else if (guide.kind == Guide::Kind::Horizontal && y.holds(guide.value)) {
             const QLineF line(pixel(x.from, guide.value), pixel(x.to, guide.value));
             painter.drawLine(line);
-            const double above = line.y1() - kNotePixels - 3;
-            write(label, {line.x2() - painter.fontMetrics().horizontalAdvance(label) - 3,
-                          above > area.top() ? above : line.y1()});
-        } else {
-            const QLineF line = vertical(guide.value);
-            painter.drawLine(line);
-            const double width = painter.fontMetrics().horizontalAdvance(label) + 3;
-            write(label, line.p1() + QPointF(line.x1() + width < area.right() ? 3 : -width, 0));
+            const QSizeF size = labels.sizeOf(toQString(guide.label));
+            labels.add(toQString(guide.label),
+                       line.p2() - QPointF(size.width(), size.height() + 1));
+        } else if (guide.kind == Guide::Kind::Vertical && x.holds(guide.value)) {
+            painter.drawLine(vertical(guide.value));
         }
     }
-    for (const auto& [box, label] : labels) {
-        painter.fillRect(box, withAlpha(theme.surface, 200));
-        painter.drawText(box, Qt::AlignVCenter | Qt::TextDontClip, label);
-    }
+    labels.paint(painter, look.theme->faintText, look.theme->surface);
 }
 
 void PlotNotes::paintContoursAndMarkers(QPainter& painter) const {
+    const Theme& theme = *look.theme;
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(figureFont(kNotePixels));
-    painter.setPen(QPen(withAlpha(theme.text, 170), 1));
-    std::vector<std::pair<QPointF, QString>> labels;
+    Labels labels(*this);
+    std::vector<std::pair<QString, QPointF>> levels;
+    painter.setPen(QPen(withAlpha(theme.text, 170), 1, Qt::SolidLine, Qt::FlatCap));
     for (const Contour& contour : figure.contours) {
+        QPainterPath pieces;
         for (std::size_t i = 0; i + 1 < contour.x.size(); i += 2) {
-            painter.drawLine(pixel(contour.x[i], contour.y[i]),
-                             pixel(contour.x[i + 1], contour.y[i + 1]));
+            if (!x.holds(contour.x[i]) || !x.holds(contour.x[i + 1])) continue;
+            pieces.moveTo(pixel(contour.x[i], contour.y[i]));
+            pieces.lineTo(pixel(contour.x[i + 1], contour.y[i + 1]));
         }
-        if (contour.x.empty()) continue;
-        const std::size_t place = contour.x.size() * 3 / 4;
-        labels.emplace_back(pixel(contour.x[place], contour.y[place]), toQString(contour.label));
+        if (pieces.isEmpty()) continue;
+        painter.strokePath(pieces, painter.pen());
+        levels.emplace_back(toQString(contour.label),
+                            pieces.elementAt(pieces.elementCount() * 3 / 4));
     }
     painter.setPen(QPen(theme.surface, 1.5));
     painter.setBrush(theme.text);
     // Above and below in turn, as two may be close.
-    double lift = -14;
+    double lift = -4.0 - look.font(kNotePixels).pixelSize();
     for (const Marker& marker : figure.markers) {
+        if (!x.holds(marker.x) || !y.holds(marker.y)) continue;
         const QPointF at = pixel(marker.x, marker.y);
         painter.drawEllipse(at, 5, 5);
-        labels.emplace_back(at + QPointF(0, std::exchange(lift, -lift)), toQString(marker.label));
+        labels.addAround(toQString(marker.label), at + QPointF(0, std::exchange(lift, -lift)));
     }
-    painter.setPen(theme.text);
-    for (const auto& [at, label] : labels) {
-        QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(label) + 4, kNotePixels + 3);
-        box.moveCenter(at);
-        painter.fillRect(box, withAlpha(theme.surface, 200));
-        painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, label);
-    }
+    for (const auto& [label, at] : levels) labels.addAround(label, at);
+    labels.paint(painter, theme.text, theme.surface);
+}
+
+void PlotNotes::paintFocus(QPainter& painter, double level) const {
+    painter.setPen(QPen(look.theme->accent, 1));
+    if (y.holds(level)) painter.drawLine(pixel(x.from, level), pixel(x.to, level));
+    painter.setPen(QPen(look.theme->accent, 2));
+    painter.drawRect(area.adjusted(1, 1, -1, -2));
 }
 
 void PlotNotes::paintPlayhead(QPainter& painter, double at, bool veilFuture) const {
     const QLineF line = vertical(at);
     if (veilFuture)
-        painter.fillRect(QRectF(line.p1(), area.bottomRight()), withAlpha(theme.surface, 225));
-    painter.setPen(QPen(theme.text, 1));
+        painter.fillRect(QRectF(line.p1(), area.bottomRight()),
+                         withAlpha(look.theme->surface, 225));
+    painter.setPen(QPen(look.theme->text, 1));
     painter.drawLine(line);
 }
 
 void PlotNotes::paintCursor(QPainter& painter, double at) const {
-    painter.setPen(QPen(theme.accent, 1));
+    painter.setPen(QPen(look.theme->accent, 1));
     painter.drawLine(vertical(at));
 }
 

@@ -25,8 +25,10 @@ public:
                   QVector<QString>* labels) override {
         // The viewport, as the axes are laid out only after their ticks are known.
         const QSize room = axis_.parentPlot()->viewport().size() - QSize(60, 30);
-        const int wanted = axis_.orientation() == Qt::Vertical ? room.height() / 35
-                                                               : room.width() / (dates_ ? 100 : 70);
+        const int type = axis_.tickLabelFont().pixelSize();
+        const int wanted = axis_.orientation() == Qt::Vertical
+                               ? 2 * room.height() / (7 * type)
+                               : room.width() / ((dates_ ? 10 : 7) * type);
         setTickCount(std::clamp(wanted, 3, 6));
         if (!dates_) {
             QCPAxisTicker numbers;
@@ -54,63 +56,73 @@ private:
     QString suffix_;
 };
 
-/// Names at the whole numbers. Where they would overlap, only every second or third is written.
+/// Names at the whole numbers. Beside the plot they wrap, or if they still overlap, only every
+/// second or third is written. Below it they slant where they are too wide.
 class NameTicker final : public QCPAxisTicker {
 public:
-    NameTicker(const QCPAxis& axis, std::vector<std::string> names)
-        : axis_(axis), names_(std::move(names)) {}
+    NameTicker(QCPAxis& axis, const std::vector<std::string>& names) : axis_(axis) {
+        for (const std::string& name : names) names_ << toQString(name);
+    }
 
     void generate(const QCPRange& /*range*/, const QLocale& /*locale*/, QChar /*format*/,
                   int /*precision*/, QVector<double>& ticks, QVector<double>* /*subTicks*/,
                   QVector<QString>* labels) override {
         const QSize room = axis_.parentPlot()->viewport().size();
-        const QFontMetrics metrics(axis_.tickLabelFont());
+        const QFont font = axis_.tickLabelFont();
         const int count = static_cast<int>(names_.size());
-        const bool upright = axis_.orientation() == Qt::Vertical;
-        const int step = upright ? 1 + count * (axis_.tickLabelFont().pixelSize() + 1) /
-                                           std::max(1, room.height() - 40)
-                                 : 1;
-        const int widest = upright ? room.width() * 2 / 5 : room.width() * 2 / 3 / count;
+        const int tall = std::max(1, room.height() - 4 * font.pixelSize());
+        int step = 1 + count * (font.pixelSize() + 1) / tall;
+        int lines = std::clamp(tall / count / (font.pixelSize() + 3), 1, 3);
+        double widest = kNamesShare * room.width();
+        if (axis_.orientation() == Qt::Horizontal) {
+            const double each = (1 - kNamesShare) * room.width() / count;
+            const bool slanted = std::ranges::any_of(names_, [&](const QString& name) {
+                return QFontMetricsF(font).horizontalAdvance(name) > each;
+            });
+            axis_.setTickLabelRotation(slanted ? -45 : 0);
+            step = lines = 1;
+            widest = std::max(each, 0.35 * room.height());
+        }
         ticks.clear();
         if (labels != nullptr) labels->clear();
         for (int place = count - 1; place >= 0; place -= step) {
             ticks.prepend(place);
             if (labels != nullptr)
-                labels->prepend(
-                    metrics.elidedText(toQString(names_[place]), Qt::ElideMiddle, widest));
+                labels->prepend(wrapped(names_[place], font, widest, lines).join('\n'));
         }
     }
 
 private:
-    const QCPAxis& axis_;
-    std::vector<std::string> names_;
+    QCPAxis& axis_;
+    QStringList names_;
 };
 
 QVector<double> vectorOf(const std::vector<double>& values) {
     return {values.begin(), values.end()};
 }
 
-QCPGraph& addGraph(QCustomPlot& plot, const Series& series, const std::vector<double>& y) {
+QCPGraph& addGraph(QCustomPlot& plot, const Series& series, const std::vector<double>& y,
+                   const Look& look) {
     QVector<QCPGraphData> points(std::ssize(series.x));
     std::ranges::transform(series.x, y, points.begin(),
                            [](double key, double value) { return QCPGraphData(key, value); });
     QCPGraph& graph = *plot.addGraph();
     graph.data()->set(points, series.mark != Mark::Points);
     graph.setPen(Qt::NoPen);
+    graph.setAdaptiveSampling(!look.printed);  // What is printed has been thinned more finely.
     return graph;
 }
 
-QCPAbstractPlottable& addBars(QCustomPlot& plot, const Series& series, QColor colour) {
+void addBars(QCustomPlot& plot, const Series& series, QColor colour) {
     auto* bars = new QCPBars(plot.xAxis, plot.yAxis);
     bars->setData(vectorOf(series.x), vectorOf(series.y), true);
     bars->setWidth(series.x.size() > 1 ? 0.9 * (series.x[1] - series.x[0]) : 1);
     bars->setPen(Qt::NoPen);
     bars->setBrush(colour);
-    return *bars;
 }
 
 /// As boxes of a box plot that lies on its side, without whiskers.
-QCPAbstractPlottable& addSpans(QCustomPlot& plot, const Series& series, QColor colour) {
+void addSpans(QCustomPlot& plot, const Series& series, QColor colour) {
     auto* boxes = new QCPStatisticalBox(plot.yAxis, plot.xAxis);
     for (std::size_t i = 0; i < series.x.size(); ++i) {
         const auto [from, to] = std::minmax(series.from[i], series.x[i]);
@@ -122,85 +134,145 @@ QCPAbstractPlottable& addSpans(QCustomPlot& plot, const Series& series, QColor c
     boxes->setMedianPen(Qt::NoPen);
     boxes->setWhiskerPen(Qt::NoPen);
     boxes->setWhiskerBarPen(Qt::NoPen);
-    return *boxes;
 }
 
-QCPAbstractPlottable& addMarks(QCustomPlot& plot, const Series& series, QColor colour) {
-    if (series.mark == Mark::Bars) return addBars(plot, series, colour);
-    if (series.mark == Mark::Spans) return addSpans(plot, series, colour);
-    QCPGraph& graph = addGraph(plot, series, series.y);
-    if (series.mark == Mark::Area || series.mark == Mark::Layer) {
-        QCPGraph& lower = addGraph(plot, series, series.from);
-        lower.removeFromLegend();
-        graph.setChannelFillGraph(&lower);
-        graph.setBrush(withAlpha(colour, series.mark == Mark::Area ? kAreaAlpha : 200));
-    } else if (series.mark == Mark::Line && series.x.size() > 1) {
-        graph.setPen(QPen(colour, 1));
-    } else {
-        graph.setLineStyle(QCPGraph::lsNone);
-        const bool crowded = series.x.size() > 500;
-        graph.setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(Qt::NoPen),
-                                              withAlpha(colour, crowded ? 110 : 170),
-                                              crowded ? 3 : 4.5));
+void showAsPoints(QCPGraph& graph, const Ink& ink, const Look& look) {
+    const bool crowded = graph.dataCount() > 500;
+    QCPScatterStyle points(QCPScatterStyle::ssCircle, QPen(Qt::NoPen),
+                           withAlpha(ink.colour, crowded ? 110 : 170), crowded ? 3 : 4.5);
+    if (ink.shape != 0) {
+        points.setCustomPath(markerOf(ink.shape));
+    } else if (look.printed && graph.dataCount() > 1000) {
+        // In a file, the dot of an opaque pen takes a fifth of the room of a circle.
+        points.setShape(QCPScatterStyle::ssDot);
+        points.setPen(QPen(paled(ink.colour, 0.75F, *look.theme), 2, Qt::SolidLine, Qt::RoundCap));
     }
-    return graph;
+    graph.setLineStyle(QCPGraph::lsNone);
+    graph.setScatterStyle(points);
 }
 
-QCPColorGradient gradientOf(const HeatMap& map, const Theme& theme) {
+QCPColorGradient gradientOf(const HeatMap& map, const Look& look) {
+    const Theme& theme = *look.theme;
     QCPColorGradient colours;
     colours.setNanHandling(QCPColorGradient::nhTransparent);
-    if (map.shading == HeatMap::Shading::Diverging) {
+    if (map.shading == HeatMap::Shading::Classes) {
+        const auto count = static_cast<double>(map.classes.size());
+        for (int place = 0; place < count; ++place) {
+            for (const double edge : {1e-6, 1 - 1e-6})
+                colours.setColorStopAt((place + edge) / count, look.ofClass(map, place));
+        }
+    } else if (look.grey) {
+        colours.setColorStops({{0, QColor(0xf8f8f8)}, {1, QColor(0x383838)}});
+    } else if (map.shading == HeatMap::Shading::Diverging) {
         colours.setColorStops(
             {{0, theme.ofSeries(5)}, {0.5, theme.surface}, {1, theme.ofSeries(0)}});
-    } else if (map.shading == HeatMap::Shading::Rising) {
+    } else {
         colours.setColorStops({{0, theme.surface}, {1, theme.ofSeries(0)}});
-    }
-    const auto count = static_cast<double>(map.classes.size());
-    for (int place = 0; place < count; ++place) {
-        // Pale enough for what is drawn on top.
-        const QColor colour = withAlpha(
-            theme.ofSeries(place < std::ssize(map.classColours) ? map.classColours[place] : place),
-            150);
-        for (const double edge : {1e-6, 1 - 1e-6})
-            colours.setColorStopAt((place + edge) / count, colour);
     }
     return colours;
 }
 
+/// On paper its cells are rectangles, where QCustomPlot would embed a bitmap.
+class CellMap final : public QCPColorMap {
+public:
+    CellMap(QCustomPlot& plot, const HeatMap& map)
+        : QCPColorMap(plot.xAxis, plot.yAxis),
+          corner_(map.firstX - map.stepX / 2, map.firstY - map.stepY / 2),
+          cell_(map.stepX, map.stepY) {
+        mMapData->setSize(map.columns(), map.rows);
+        // The ranges are those of the cells' middles, which says nothing of a lone column's width.
+        const auto rangeOf = [](double first, double step, int count) {
+            const double lone = count == 1 ? step / 2 : 0;
+            return QCPRange(first - lone, first + step * (count - 1) + lone);
+        };
+        mMapData->setRange(rangeOf(map.firstX, map.stepX, map.columns()),
+                           rangeOf(map.firstY, map.stepY, map.rows));
+        for (int i = 0; i < std::ssize(map.values); ++i)
+            mMapData->setCell(i / map.rows, i % map.rows, map.values[i]);
+        setInterpolate(false);
+    }
+
+protected:
+    void draw(QCPPainter* painter) override {
+        if (!painter->modes().testFlag(QCPPainter::pmVectorized)) {
+            QCPColorMap::draw(painter);
+            return;
+        }
+        constexpr double kUnderlap = 0.5;
+        const auto pixelOf = [this](int column, int row) {
+            return coordsToPixels(corner_.x() + column * cell_.width(),
+                                  corner_.y() + row * cell_.height());
+        };
+        for (int column = 0; column < mMapData->keySize(); ++column) {
+            const auto colourOf = [&](int row) {
+                const double value = mMapData->cell(column, row);
+                return std::isnan(value) ? 0 : mGradient.color(value, mDataRange);
+            };
+            for (int first = 0, last = 1; first < mMapData->valueSize(); first = last++) {
+                while (last < mMapData->valueSize() && colourOf(last) == colourOf(first)) ++last;
+                const QRectF cells(pixelOf(column, last), pixelOf(column + 1, first));
+                // Each reaches under those that follow, or a viewer would show seams.
+                const QRectF shown = cells.adjusted(0, -kUnderlap, kUnderlap, 0) & clipRect();
+                if (colourOf(first) != 0 && !shown.isEmpty())
+                    painter->fillRect(shown, QColor(colourOf(first)));
+            }
+        }
+    }
+
+private:
+    QPointF corner_;
+    QSizeF cell_;
+};
+
 }  // namespace
 
-QSharedPointer<QCPAxisTicker> tickerFor(const QCPAxis& axis, const Axis& description,
+QSharedPointer<QCPAxisTicker> tickerFor(QCPAxis& axis, const Axis& description,
                                         const QString& suffix) {
+    axis.setTickLabelRotation(0);
     if (description.names.empty()) return QSharedPointer<Ticker>::create(axis, description, suffix);
     return QSharedPointer<NameTicker>::create(axis, description.names);
 }
 
-QCPAbstractPlottable& addSeries(QCustomPlot& plot, const Series& series, const Theme& theme) {
-    QCPAbstractPlottable& marks = addMarks(
-        plot, series, withAlpha(theme.ofSeries(series.colour), series.reference ? 80 : 255));
-    marks.setName(toQString(series.name));
-    return marks;
+void addSeries(QCustomPlot& plot, const Series& series, const Ink& ink, const Look& look) {
+    if (series.mark == Mark::Bars) {
+        addBars(plot, series, ink.colour);
+        return;
+    }
+    if (series.mark == Mark::Spans) {
+        addSpans(plot, series, ink.colour);
+        return;
+    }
+    QCPGraph& graph = addGraph(plot, series, series.y, look);
+    if (series.mark == Mark::Area || series.mark == Mark::Layer) {
+        graph.setChannelFillGraph(&addGraph(plot, series, series.from, look));
+        graph.setBrush(ink.colour);
+    } else if (series.mark == Mark::Line && series.x.size() > 1) {
+        graph.setPen(
+            QPen(ink.colour, look.printed ? 1.1 : 1, ink.dash, Qt::FlatCap, Qt::RoundJoin));
+    } else {
+        showAsPoints(graph, ink, look);
+    }
 }
 
-void addHeatMap(QCustomPlot& plot, const HeatMap& map, QCPColorScale& scale, const Theme& theme) {
-    auto* cells = new QCPColorMap(plot.xAxis, plot.yAxis);
-    cells->data()->setSize(map.columns(), map.rows);
-    // The ranges are those of the cells' middles, which says nothing of the width of a lone column.
-    const auto rangeOf = [](double first, double step, int count) {
-        const double lone = count == 1 ? step / 2 : 0;
-        return QCPRange(first - lone, first + step * (count - 1) + lone);
-    };
-    cells->data()->setRange(rangeOf(map.firstX, map.stepX, map.columns()),
-                            rangeOf(map.firstY, map.stepY, map.rows));
-    for (int i = 0; i < std::ssize(map.values); ++i)
-        cells->data()->setCell(i / map.rows, i % map.rows, map.values[i]);
-    cells->setInterpolate(false);
-    cells->setColorScale(&scale);
-    cells->removeFromLegend();
-    scale.setGradient(gradientOf(map, theme));
-    scale.setDataRange(map.shading == HeatMap::Shading::Classes
-                           ? QCPRange(-0.5, static_cast<double>(map.classes.size()) - 0.5)
-                           : QCPRange(map.lowest, map.highest));
+void addHeatMap(QCustomPlot& plot, const HeatMap& map, const Look& look) {
+    auto* cells = new CellMap(plot, map);
+    cells->setGradient(gradientOf(map, look));
+    cells->setDataRange({colourRangeOf(map).first, colourRangeOf(map).second});
+}
+
+std::pair<double, double> colourRangeOf(const HeatMap& map) {
+    if (map.shading != HeatMap::Shading::Classes) return {map.lowest, map.highest};
+    return {-0.5, static_cast<double>(map.classes.size()) - 0.5};
+}
+
+void paintColourBar(QPainter& painter, const QRectF& bar, const HeatMap& map, const Look& look) {
+    QCPColorGradient colours = gradientOf(map, look);
+    const auto steps = static_cast<double>(map.classes.empty() ? 64 : map.classes.size());
+    // Each lies over those below it, so there are no seams.
+    for (int step = 0; step < steps; ++step) {
+        painter.fillRect(bar.adjusted(0, 0, 0, -bar.height() * step / steps),
+                         QColor(colours.color(step + 0.5, {0, steps})));
+    }
 }
 
 }  // namespace digestwin

@@ -12,7 +12,8 @@
 namespace digestwin {
 namespace {
 
-constexpr int kSwatch = 11;
+constexpr int kPixels = 11;
+constexpr int kSwatch = 12;
 constexpr int kGap = 8;
 
 /// Lines have their points at whole days or rounds, or else the nearest point of the first counts.
@@ -32,11 +33,10 @@ double valueAt(const Series& series, double x) {
 
 Readout::Readout() {
     setObjectName("readout");
-    setFont(figureFont(11));
-    setFixedHeight(fontMetrics().height());
 }
 
 void Readout::present(const Figure& figure, std::optional<double> x) {
+    setFixedHeight(QFontMetrics(figureFont(kPixels)).height());
     entries_.clear();
     position_.clear();
     if (x) x = snapped(figure, *x);
@@ -46,7 +46,7 @@ void Readout::present(const Figure& figure, std::optional<double> x) {
         const bool line = series.mark == Mark::Line;
         valued |= line;
         entries_.push_back(
-            {series.colour, series.mark == Mark::Area, toQString(series.name),
+            {Look::onScreen().inkOf(figure, series), series.mark, toQString(series.name),
              x && line ? toQString(formatNumber(valueAt(series, *x), 3)) : QString()});
     }
     if (x && valued) {
@@ -61,8 +61,9 @@ void Readout::present(const Figure& figure, std::optional<double> x) {
 
 void Readout::paintEvent(QPaintEvent* /*event*/) {
     const Theme& theme = Theme::current();
-    const auto widthOf = [this](const QString& text) {
-        return fontMetrics().horizontalAdvance(text);
+    const QFont font = figureFont(kPixels);
+    const auto widthOf = [&](const QString& text) {
+        return QFontMetrics(font).horizontalAdvance(text);
     };
     // Where the row is too narrow, "Tank 2" becomes "2", and then only its colour.
     QStringList texts;
@@ -81,15 +82,14 @@ void Readout::paintEvent(QPaintEvent* /*event*/) {
     }
 
     QPainter painter(this);
+    painter.setFont(font);
     painter.setPen(theme.faintText);
     if (needed <= width()) painter.drawText(rect(), Qt::AlignRight | Qt::AlignVCenter, position_);
     painter.setPen(theme.text);
     int left = 0;
     for (int i = 0; i < texts.size(); ++i) {
-        const int thickness = entries_[i].area ? 9 : 3;
-        painter.fillRect(
-            left, (height() - thickness) / 2, kSwatch - 3, thickness,
-            withAlpha(theme.ofSeries(entries_[i].colour), entries_[i].area ? kAreaAlpha : 255));
+        paintSwatch(painter, QRect(left, height() / 2 - 4, kSwatch - 3, 8), entries_[i].mark,
+                    entries_[i].ink);
         painter.drawText(rect().adjusted(left + kSwatch, 0, 0, 0), Qt::AlignVCenter, texts[i]);
         left += kSwatch + widthOf(texts[i]) + kGap;
     }

@@ -16,8 +16,8 @@ protected:
 
 private:
     struct Entry {
-        int colour = 0;
-        bool area = false;
+        Ink ink;
+        Mark mark = Mark::Line;
         QString name;
         QString value;
     };

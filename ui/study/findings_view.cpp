@@ -12,6 +12,7 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "studies/manifest.h"
+#include "studies/report/run_figures.h"
 #include "ui/figures/figure_panel.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
@@ -89,6 +90,10 @@ void FindingsView::present(SharedFindings findings) {
     dynamic_cast<QBoxLayout&>(*layout()).addWidget(tabs_, 1);
 }
 
+std::vector<Figure> FindingsView::allFigures() const {
+    return allFiguresOf(*findings_);
+}
+
 QWidget* FindingsView::makeSaveButton() {
     QPushButton* button = makeButton(tr("Save"));
     auto* menu = new QMenu(button);
@@ -101,6 +106,7 @@ QWidget* FindingsView::makeSaveButton() {
             this, tr("Summary and manifest"), "summary", findings_->source,
             [findings = findings_] { return toText(toJson(*findings)); }, tr("JSON file (*.json)"));
     });
+    menu->addAction(tr("All figures…"), this, [this] { askToExportAll(this, allFigures()); });
     button->setMenu(menu);
     return button;
 }

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "studies/findings.h"
+#include "ui/figures/export_dialog.h"
 
 class QHBoxLayout;
 class QLabel;
@@ -14,7 +15,7 @@ class LazyTabs;
 using SharedFindings = std::shared_ptr<const Findings>;
 
 /// A study's title and decision, above a tab for each section, its notes and its manifest.
-class FindingsView : public QWidget {
+class FindingsView : public QWidget, public FigureSource {
     Q_OBJECT
 
 public:
@@ -25,6 +26,8 @@ public:
 
     /// It stays on the tab of the same title.
     void present(SharedFindings findings);
+
+    [[nodiscard]] std::vector<Figure> allFigures() const override;
 
     /// Puts a button beside the title.
     void addControl(QWidget* control);

@@ -30,6 +30,13 @@ void askToOpen(QWidget* parent, const QString& title, const QStringList& filters
     dialog->open();
 }
 
+void askToChooseFolder(QWidget* parent, const QString& title, FileChosen chosen) {
+    QFileDialog* dialog = makeDialog(parent, title, {}, std::move(chosen));
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    dialog->open();
+}
+
 void askToSave(QWidget* parent, const QString& title, const QStringList& filters,
                const QString& name, FileChosen save) {
     QFileDialog* dialog = makeDialog(

@@ -20,6 +20,8 @@ using FileChosen = std::function<void(const std::string& path)>;
 void askToOpen(QWidget* parent, const QString& title, const QStringList& filters,
                FileChosen chosen);
 
+void askToChooseFolder(QWidget* parent, const QString& title, FileChosen chosen);
+
 /// A name without a suffix gets that of the chosen filter. If `save` throws InputError, the user
 /// is shown why.
 void askToSave(QWidget* parent, const QString& title, const QStringList& filters,

@@ -10,6 +10,7 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "studies/manifest.h"
+#include "studies/report/run_figures.h"
 #include "studies/training_figures.h"
 #include "ui/figures/figure_panel.h"
 #include "ui/train/results/outlook_page.h"
@@ -72,6 +73,10 @@ QWidget* ResultView::makePlots() {
                      {{{panel("residuals"), 33}, {panel("histogram"), 27}, {panel("shap"), 40}}}});
 }
 
+std::vector<Figure> ResultView::allFigures() const {
+    return allFiguresOf(*result_);
+}
+
 QWidget* ResultView::makeSaveButton() {
     QPushButton* button = makeButton(tr("Save"));
     auto* menu = new QMenu(button);
@@ -90,6 +95,7 @@ QWidget* ResultView::makeSaveButton() {
           [](const TrainingResult& result) { return toCsv(result.shapTable(), result.unit); });
     offer(tr("Scores and manifest"), tr("JSON file (*.json)"), "summary",
           [](const TrainingResult& result) { return toText(toJson(result)); });
+    menu->addAction(tr("All figures…"), this, [this] { askToExportAll(this, allFigures()); });
     button->setMenu(menu);
     return button;
 }

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+#include "ui/figures/export_dialog.h"
 #include "ui/train/results/result_pages.h"
 
 class QLabel;
@@ -18,13 +19,15 @@ class StabilityView;
 class TextTable;
 
 /// A trained model's decision and scores, above the tabs of its plots and its evidence.
-class ResultView : public QWidget {
+class ResultView : public QWidget, public FigureSource {
     Q_OBJECT
 
 public:
     explicit ResultView(const Document& document);
 
     void present(SharedResult result);
+
+    [[nodiscard]] std::vector<Figure> allFigures() const override;
 
 private:
     QWidget* makePlots();
