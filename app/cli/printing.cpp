@@ -13,6 +13,7 @@
 #include "process/feed_description.h"
 #include "process/kinetics.h"
 #include "studies/codigestion/plan_problem.h"
+#include "studies/episode_rows.h"
 #include "studies/forecast/options.h"
 #include "studies/plant_twin/twin_options.h"
 #include "studies/recipe.h"
@@ -39,23 +40,13 @@ std::string aligned(const Rows& rows) {
 
 namespace {
 
-std::string episodeTable(std::span<const Episode> episodes, Calendar calendar) {
-    Rows rows;
-    rows.emplace_back(Episode::kHeadings.begin(), Episode::kHeadings.end());
-    for (const Episode& episode : episodes) rows.push_back(episode.cells(calendar));
-    if (std::ranges::all_of(episodes, &std::string::empty, &Episode::limitedBy)) {
-        for (auto& row : rows) row.pop_back();
-    }
-    return aligned(rows);
-}
-
 std::string warningsOf(std::vector<Episode> episodes, Calendar calendar) {
     constexpr std::size_t kMostRows = 20;
     if (episodes.empty()) return {};
     const auto state = plantStability(episodes);
     const std::string latest =
         state ? fmt::format("\nLatest stability, the worst being {}:\n{}", nameOf(*state),
-                            episodeTable(latestStability(episodes), calendar))
+                            aligned(episodeRows(latestStability(episodes), calendar)))
               : "";
     std::erase_if(episodes, std::mem_fn(&Episode::stable));
     if (episodes.empty()) return latest + "\nNo warnings.\n";
@@ -64,7 +55,7 @@ std::string warningsOf(std::vector<Episode> episodes, Calendar calendar) {
                        shown < episodes.size() ? fmt::format(", the last {} of {} (--json has all)",
                                                              shown, episodes.size())
                                                : "",
-                       episodeTable(std::span(episodes).last(shown), calendar));
+                       aligned(episodeRows(std::span(episodes).last(shown), calendar)));
 }
 
 /// With a column of values for each of `variants`.

@@ -1,0 +1,130 @@
+#include "studies/report/provenance.h"
+
+#include <QJsonDocument>
+
+#include <fmt/format.h>
+
+#include "core/files.h"
+#include "core/qt_text.h"
+#include "core/text.h"
+#include "studies/manifest.h"
+
+namespace digestwin {
+namespace {
+
+Sheet listOf(std::string id, std::string title) {
+    return {.id = std::move(id), .title = std::move(title), .headings = {{"what"}, {"value"}}};
+}
+
+std::string describe(const QJsonValue& part) {
+    if (!part.isArray()) return part.toVariant().toString().toStdString();
+    const QJsonArray folds = part.toArray();
+    if (folds.isEmpty()) return "none";
+    if (!folds.first().isObject()) return joined(textsOf(folds), "; ");
+    return fmt::format("{}, from {} to {}, each after all that trained it", folds.size(),
+                       describe(folds.first()["from"]), describe(folds.last()["to"]));
+}
+
+}  // namespace
+
+Sheet sourcesSheet(const QJsonObject& manifest, const Scenario* scenario) {
+    Sheet sheet = listOf("sources", "Data");
+    const QJsonValue data = manifest["data"];
+    if (data["file"].isString()) {
+        sheet.rows = {{"File", fileName(textOf(data["file"]))},
+                      {"Licence", textOf(data["licence"])},
+                      {"Citation", textOf(data["citation"])},
+                      {"SHA-256", textOf(data["sha256"])}};
+    }
+    if (scenario == nullptr) return sheet;
+    if (sheet.rows.empty()) sheet.rows.push_back({"Source", "Synthetic: simulated by Digestwin"});
+    sheet.rows.push_back({"Scenario", scenario->name});
+    if (!scenario->description.empty())
+        sheet.rows.push_back({"Description", scenario->description});
+    sheet.rows.push_back({"Reaction model", scenario->model->name});
+    if (data["file"].isString()) return sheet;
+    sheet.rows.push_back({"Start", scenario->steadyStart ? "steady on the mean feed" : "as given"});
+    if (const auto& feed = scenario->recordedFeed) {
+        sheet.rows.push_back({"Feed file", fileName(feed->path)});
+        sheet.rows.push_back({"Its SHA-256", feed->sha256});
+    }
+    if (scenario->drawsFeed())
+        sheet.rows.push_back(
+            {"Feed", fmt::format("drawn at random, from seed {}", scenario->seed)});
+    return sheet;
+}
+
+Sheet splitSheet(const QJsonObject& manifest) {
+    constexpr auto kParts = std::to_array<std::pair<const char*, const char*>>(
+        {{"train_from", "First training day"},
+         {"validation_from", "First validation day"},
+         {"validation", "Validation folds"},
+         {"validation_folds", "Validation folds"},
+         {"test_from", "First test day"},
+         {"test_to", "Last test day"},
+         {"time", "Test folds in later time"},
+         {"test_folds", "Test folds"},
+         {"reactors", "Reactors held out together"},
+         {"horizon", "Days ahead"}});
+    Sheet sheet = listOf("split", "Split");
+    for (const auto& [key, name] : kParts) {
+        if (const QJsonValue part = manifest["split"][key]; !part.isUndefined())
+            sheet.rows.push_back({name, describe(part)});
+    }
+    return sheet;
+}
+
+Sheet parametersSheet(const Scenario& scenario) {
+    Sheet sheet{.id = "parameters",
+                .title = "Parameters of the scenario",
+                .headings = {{"key", "Key"}, {"value", "Value"}, {"help", "Meaning"}}};
+    for (const Parameter& parameter : scenario.parameters.table()) {
+        if (scenario.whyUnused(parameter.key).empty())
+            sheet.rows.push_back({parameter.key,
+                                  parameter.format(scenario.parameters[parameter.key]),
+                                  parameter.help});
+    }
+    return sheet;
+}
+
+Sheet eventsSheet(const Scenario& scenario) {
+    Sheet sheet{.id = "events",
+                .title = "Events of the scenario",
+                .headings = {{"day", "Day"},
+                             {"kind", "Kind"},
+                             {"key", "Key"},
+                             {"value", "Value"},
+                             {"days", "Lasts (d)"}}};
+    for (const Event& event : scenario.schedule.events()) {
+        const Parameter& parameter = scenario.parameters.describe(event.key);
+        const std::string value =
+            parameter.words.empty()
+                ? formatQuantity(event.value, event.unit(scenario.parameters), 6)
+                : parameter.format(event.value);
+        sheet.rows.push_back({formatNumber(event.day, 7), std::string(event.kindName()),
+                              event.takesKey() ? event.key : "", event.takesValue() ? value : "",
+                              event.durationDays > 0 ? event.durationDays : kMissing});
+    }
+    return sheet;
+}
+
+std::string manifestText(const QJsonObject& manifest, const Scenario* scenario) {
+    QJsonObject data = manifest["data"].toObject();
+    if (data.contains("file")) data["file"] = toQString(fileName(textOf(data["file"])));
+    if (scenario != nullptr && scenario->recordedFeed) {
+        RecordedFeed feed = *scenario->recordedFeed;
+        feed.path = fileName(feed.path);
+        Scenario shared = *scenario;
+        shared.recordedFeed = std::make_shared<const RecordedFeed>(std::move(feed));
+        data["scenario_toml"] = toJson(shared).value("scenario_toml");
+    }
+    std::vector<std::string> lines;
+    for (const QString& key : manifest.keys()) {
+        const QJsonObject part{{key, key == "data" ? data : manifest[key]}};
+        lines.push_back(
+            QJsonDocument(part).toJson(QJsonDocument::Compact).mid(1).chopped(1).toStdString());
+    }
+    return "{" + joined(lines, ",\n") + "}";
+}
+
+}  // namespace digestwin
