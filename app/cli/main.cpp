@@ -17,6 +17,7 @@
 #include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
 #include "studies/sensor/models.h"
+#include "teaching_commands.h"
 #include "twin_commands.h"
 
 namespace digestwin::cli {
@@ -138,6 +139,23 @@ void addOptions(CLI::App& app, CommonArguments& common, SynthesizeArguments& arg
     addRepeated(app, "--log", arguments.settings, "KEY=VALUE of the log, such as reactors=3");
     app.add_option("--out", arguments.simulation.outputs.run, "Write the log to this CSV file")
         ->required();
+}
+
+void addOptions(CLI::App& app, CommonArguments& common, ExerciseArguments& arguments) {
+    addSimulation(app, arguments.simulation);
+    addRepeated(app, "--set", common.assignments, "KEY=VALUE of the scenario");
+    addRepeated(app, "--exercise", arguments.settings, "KEY=VALUE of the fault or the log");
+    app.add_option("--out", arguments.simulation.outputs.run,
+                   "Write the students' log to this CSV file")
+        ->required();
+    app.add_option("--key", arguments.key, "Write the answer to this TOML file")->required();
+}
+
+void addOptions(CLI::App& app, CommonArguments& /*common*/, LessonArguments& arguments) {
+    CLI::Option* lesson =
+        app.add_option("lesson", arguments.lesson, "A lesson's name, or its file");
+    app.add_option("--copy", arguments.copy, "Write a copy to edit, in place of checking it")
+        ->needs(lesson);
 }
 
 /// An option that stands for KEY=VALUE of a study's own settings.
@@ -453,6 +471,8 @@ int run(int argc, char** argv) {
     add("feedstocks", "List a feedstock library", runFeedstocks);
     add("datasets", "List the public datasets and the examples, or get one", runDatasets);
     add("tabpfn", "Say which weights of TabPFN are here, or get them", runTabPfn);
+    add("lesson", "List the lessons, or check that one does what it claims", runLesson);
+    add("exercise", "Hide a fault in a noisy plant log, and write its key", runExercise);
     add("runs", "List or compare the runs of a project", runRuns);
     add("rerun", "Repeat a run from its manifest", runRerun);
     commands[app.add_subcommand("parameters", "List the keys of --set")] = [] {

@@ -18,6 +18,8 @@
 #include "studies/plant_twin/twin_options.h"
 #include "studies/recipe.h"
 #include "studies/sensor/options.h"
+#include "studies/teaching/exercise.h"
+#include "studies/teaching/learner.h"
 #include "studies/twin/energy.h"
 #include "studies/twin/synthetic_log.h"
 
@@ -205,6 +207,8 @@ std::string parameterReference() {
     add("Soft sensor", sensorParameters());
     add("`replay`, `calibrate` and `catch-up`", plantTwinParameters());
     add("A feed plan's problem file", planParameters());
+    add("A lesson's learner", learnerParameters());
+    add("An exercise: `--exercise`", exerciseParameters());
     return text;
 }
 

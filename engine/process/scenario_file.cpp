@@ -10,9 +10,9 @@
 #include "core/files.h"
 #include "core/qt_text.h"
 #include "core/text.h"
-#include "core/toml_reader.h"
 #include "process/feed_description.h"
 #include "process/kinetics.h"
+#include "process/scenario_tables.h"
 
 namespace digestwin {
 namespace {
@@ -20,13 +20,6 @@ namespace {
 constexpr int kFormat = 1;
 constexpr std::array<std::string_view, 2> kStarts{"given", "steady"};
 constexpr std::array<std::string_view, 2> kFeeds{"constant", "random"};
-
-double valueIn(TomlReader& reader, const toml::table& table, std::string_view key,
-               const Parameter& parameter) {
-    if (parameter.words.empty() || !table[key].is_string())
-        return reader.number(table, key).value_or(0);
-    return static_cast<double>(reader.choice(table, key, parameter.words).value_or(0));
-}
 
 std::string tomlValue(const Parameter& parameter, double value) {
     return parameter.words.empty() ? fmt::to_string(value) : tomlText(parameter.format(value));
@@ -55,6 +48,15 @@ void addEvent(TomlReader& reader, const toml::table& fields, Scenario& scenario)
     scenario.schedule.add(std::move(event));
 }
 
+}  // namespace
+
+double valueIn(TomlReader& reader, const toml::table& table, std::string_view key,
+               const Parameter& parameter) {
+    if (parameter.words.empty() || !table[key].is_string())
+        return reader.number(table, key).value_or(0);
+    return static_cast<double>(reader.choice(table, key, parameter.words).value_or(0));
+}
+
 void readValues(TomlReader& reader, const toml::table& values, ParameterSet& parameters) {
     for (const auto& [key, node] : values) {
         reader.atLineOf(node);
@@ -63,8 +65,9 @@ void readValues(TomlReader& reader, const toml::table& values, ParameterSet& par
     }
 }
 
-Scenario scenarioOf(TomlReader& reader, const toml::table& root, const QFileInfo& file,
+Scenario scenarioIn(TomlReader& reader, const toml::table& root, const std::string& path,
                     const FeedLoader& loadFeed) {
+    const QFileInfo file(toQString(path));
     reader.requireFormat(root, kFormat);
     reader.allowOnly(
         root, {"format", "name", "description", "preset", "model", "seed", "start", "feed",
@@ -108,12 +111,10 @@ Scenario scenarioOf(TomlReader& reader, const toml::table& root, const QFileInfo
     return scenario;
 }
 
-}  // namespace
-
 Scenario scenarioFromToml(const std::string& text, const std::string& path,
                           const FeedLoader& loadFeed) {
     return TomlReader::read(path, text, [&](TomlReader& reader, const toml::table& root) {
-        return scenarioOf(reader, root, QFileInfo(toQString(path)), loadFeed);
+        return scenarioIn(reader, root, path, loadFeed);
     });
 }
 

@@ -67,6 +67,28 @@ private Q_SLOTS:
         }
     }
 
+    void aLecturerChecksALessonAndSetsAnExercise() {
+        const Scratch scratch;
+        const std::string mine = scratch.path("mine.toml");
+        QCOMPARE(cli({"lesson", "--json"})["lessons"]["washout"], "Washout");
+        QCOMPARE(cli({"lesson", "washout", "--copy", mine}).code, 0);
+        QCOMPARE(cli({"lesson", mine}).code, 0);
+        writeFile(mine, toQString(readFile(mine)).replace("near = 1.6", "near = 2").toStdString());
+        const Ended untrue = cli({"lesson", mine, "--json"});
+        QVERIFY(untrue.code == 1 && untrue["failed"] == 1);
+        VERIFY_CONTAINS(cli({"lesson", "washot"}).error, "Did you mean");
+
+        const std::string log = scratch.path("log.csv");
+        const auto exercise = [&](const std::string& key) {
+            return cli({"exercise", "--preset", "buffered", "--exercise", "fault=toxin", "--seed",
+                        "3", "--out", log, "--key", key});
+        };
+        QCOMPARE(exercise(log).code, 2);
+        QCOMPARE(exercise(mine).code, 0);
+        VERIFY_CONTAINS(toQString(readFile(mine)), "A toxin took 50 %");
+        QVERIFY(readInputFile(log).table.synthetic);
+    }
+
     void tabPfnWeightsAreListedAndAdded() {
         VERIFY_CONTAINS(cli({"tabpfn"}).out, "TabPFN v2 has no weights here");
         const Ended added = cli({"tabpfn", "add", fixture("tabpfn/v2.ckpt"), "--json"});

@@ -33,6 +33,10 @@ constexpr auto kInstruments =
                                {Run::kVfa, "VFA (mg/L)", 1, true},
                                {Run::kAlkalinity, "Alkalinity (mg/L)", 1, true}});
 
+bool isSetting(std::string_view key) {
+    return key == "Q_in" || key == Run::kFeedCod || key == Run::kTemperature;
+}
+
 Scenario reactorOf(Scenario scenario, std::size_t reactor, const ParameterSet& settings) {
     const double spread = settings["spread"] / 100;
     scenario.parameters.set("samples_per_day", 1);
@@ -109,8 +113,12 @@ const ParameterTable& syntheticLogParameters() {
     return kTable;
 }
 
+int firstLogDayOf(const Scenario& scenario) {
+    return dayOfDate(2021, 1, 1).value_or(0) + scenario.parameters.whole("first_day") - 1;
+}
+
 std::string syntheticLogOf(const Scenario& scenario, const ParameterSet& settings,
-                           const Monitor& monitor) {
+                           const Monitor& monitor, const Run* intended) {
     const std::size_t tank = settings.whole("sampled_tank") - 1;
     if (static_cast<int>(tank) >= scenario.tanks())
         throw InputError("sampled_tank is {}, but there are only {} tanks.", tank + 1,
@@ -122,7 +130,8 @@ std::string syntheticLogOf(const Scenario& scenario, const ParameterSet& setting
         monitor.throwIfCancelled();
         if (result.outcome == Outcome::Stalled) throw InputError("{}", result.notes.back());
         for (const Instrument& instrument : kInstruments) {
-            const Quantity* quantity = result.run.find(instrument.key);
+            const bool believed = intended != nullptr && isSetting(instrument.key);
+            const Quantity* quantity = (believed ? *intended : result.run).find(instrument.key);
             if (quantity == nullptr) continue;
             reactors[reactor].push_back(
                 {instrument.heading,
@@ -138,8 +147,7 @@ std::string syntheticLogOf(const Scenario& scenario, const ParameterSet& setting
     if (several) headings.emplace_back("Reactor");
     for (const Column& column : reactors.front()) headings.push_back(column.name);
     CsvWriter csv(headings, {}, true);
-    const int first =
-        dayOfDate(2021, 1, 1).value_or(0) + scenario.parameters.whole("first_day") - 1;
+    const int first = firstLogDayOf(scenario);
     for (int day = 0; day < scenario.days(); ++day) {
         for (std::size_t reactor = 0; reactor < reactors.size(); ++reactor) {
             csv.addPlain(formatDay(first + day, Calendar::Dates));
