@@ -9,3 +9,8 @@ digestwin_layer(ui PUBLIC studies Qt6::Widgets PRIVATE qcustomplot Qt6::Charts Q
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
 qt_add_resources(ui looks BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX /
     FILES ${icons} "${PROJECT_SOURCE_DIR}/resources/style.qss")
+file(GLOB manual CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/docs/images/*")
+foreach(page README.md LICENSE datasets/README.md resources/licences.md)
+    list(APPEND manual "${PROJECT_SOURCE_DIR}/${page}")
+endforeach()
+qt_add_resources(ui manual BASE "${PROJECT_SOURCE_DIR}" PREFIX /manual FILES ${manual})

@@ -1,13 +1,15 @@
 #include "ui/main_window.h"
 
 #include <QActionGroup>
-#include <QApplication>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QHBoxLayout>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
+#include <QScrollArea>
+#include <QSettings>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QToolBar>
@@ -18,12 +20,16 @@
 #include "studies/sensor/options.h"
 #include "ui/data/data_page.h"
 #include "ui/explore/explore_page.h"
+#include "ui/help/help_window.h"
+#include "ui/help/manual.h"
+#include "ui/lessons/lessons_page.h"
 #include "ui/plan/plan_page.h"
 #include "ui/runs/runs_page.h"
 #include "ui/sensor/sensor_page.h"
 #include "ui/theme.h"
 #include "ui/train/train_page.h"
 #include "ui/twin/twin_page.h"
+#include "ui/type_scale.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
 
@@ -37,7 +43,8 @@ enum Place : std::uint8_t {
     RunsPlace,
     FeedPlanPlace,
     SensorPlace,
-    ExplorePlace
+    ExplorePlace,
+    LessonsPlace
 };
 
 QString droppedFile(const QMimeData& dropped) {
@@ -54,7 +61,13 @@ MainWindow::MainWindow()
       pages_(new QStackedWidget),
       twin_(new TwinPage(document_)) {
     setWindowIcon(iconNamed("app"));
-    setCentralWidget(pages_);
+    // A page that is too large for a small screen scrolls, so nothing is out of reach.
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(pages_);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    setCentralWidget(scroller);
     setContextMenuPolicy(Qt::NoContextMenu);
     setAcceptDrops(true);
     rail_->setObjectName("rail");
@@ -68,8 +81,12 @@ MainWindow::MainWindow()
     addToRail(tr("Feed plan"), "plan", [this] { showFeedPlan(); });
     addToRail(tr("Soft sensor"), "sensor", [this] { showSensor(); });
     addToRail(tr("Explore"), "explore", [this] { showExplore(); });
+    addToRail(tr("Lessons"), "lessons", [this] { showLessons(); });
     addFileMenu();
     addOtherMenus();
+    addTeachingMenu();
+    addHelpMenu();
+    addWelcome();
     showTwin();
 
     connect(&document_, &Document::touched, this, &MainWindow::showTitle);
@@ -86,6 +103,7 @@ MainWindow::MainWindow()
 // The pages hold on to the document, so they go first.
 MainWindow::~MainWindow() {
     delete pages_;
+    if (presentation_->isChecked()) setTypeScale(1);
 }
 
 TwinPage& MainWindow::showTwin() {
@@ -163,6 +181,19 @@ ExplorePage& MainWindow::showExplore() {
     return *explore_;
 }
 
+LessonsPage& MainWindow::showLessons() {
+    if (lessons_ == nullptr) {
+        lessons_ = new LessonsPage(document_);
+        connect(lessons_, &LessonsPage::presentationWanted, presentation_, &QAction::toggle);
+        connect(lessons_, &LessonsPage::twinWanted, this, [this](const Scenario& scenario) {
+            document_.load(scenario);
+            showTwin();
+        });
+    }
+    present(lessons_, LessonsPlace);
+    return *lessons_;
+}
+
 void MainWindow::askForLog(const std::function<void()>& back) {
     askToOpen(this, tr("Open a plant log or a saved run"), tableFilters(),
               [this, back](const std::string& path) {
@@ -174,6 +205,9 @@ void MainWindow::askForLog(const std::function<void()>& back) {
 void MainWindow::present(QWidget* page, int place) {
     afterImport_ = {};
     if (pages_->indexOf(page) < 0) pages_->addWidget(page);
+    // Only the page in view may ask for room.
+    pages_->currentWidget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    page->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     pages_->setCurrentWidget(page);
     pageActions_->actions().at(place)->setChecked(true);
 }
@@ -245,14 +279,72 @@ void MainWindow::addOtherMenus() {
         tr("&Dark theme"), this, [](bool on) { chooseTheme(on ? Theme::dark() : Theme::light()); });
     dark->setCheckable(true);
     dark->setChecked(&Theme::current() == &Theme::dark());
+}
 
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Digestwin"), this, [this] {
-        QMessageBox::about(
-            this, tr("About Digestwin"),
-            tr("Digestwin %1, a digital twin for anaerobic digesters.\n\nIt is free software "
-               "under the GNU General Public License, version 3, and comes with no warranty.")
-                .arg(QApplication::applicationVersion()));
+void MainWindow::addTeachingMenu() {
+    QMenu* teach = menuBar()->addMenu(tr("&Teach"));
+    teach->addAction(tr("&Open a lesson…"), this, [this] { showLessons().askToOpen(); });
+    teach->addAction(tr("Set an &exercise…"), this, [this] { showLessons().askForExercise(); });
+    presentation_ = teach->addAction(tr("&Presentation mode"), Qt::Key_F11);
+    presentation_->setCheckable(true);
+    connect(presentation_, &QAction::toggled, this, &MainWindow::setPresenting);
+}
+
+void MainWindow::addHelpMenu() {
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Manual"), Qt::Key_F1, this, [this] {
+        // The window's page of the manual has a section for each page of the rail.
+        if (pages_->currentWidget() == lessons_) {
+            showManual("docs/teaching.md", {});
+        } else {
+            showManual("docs/window.md", anchorOf(pageActions_->checkedAction()->text()));
+        }
     });
+    help->addAction(tr("&About Digestwin"), this, [this] { showAbout(this); });
+}
+
+// It stands beside the menus, where it takes no room from the twin, until it has been used.
+void MainWindow::addWelcome() {
+    static constexpr const char* kWelcomed = "welcomed";
+    if (QSettings().value(kWelcomed).toBool()) return;
+    auto* welcome = new QWidget;
+    welcome->setObjectName("Welcome");
+    auto* row = new QHBoxLayout(welcome);
+    row->setContentsMargins(0, 0, 8, 0);
+    row->addWidget(makeLabel(tr("New here? This twin is live: drag a slider.")));
+    const auto offer = [&](const QString& name, const std::function<void()>& action) {
+        QPushButton* button = makeButton(name, "link");
+        row->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [welcome, action] {
+            QSettings().setValue(kWelcomed, true);
+            action();
+            welcome->hide();
+            welcome->deleteLater();
+        });
+    };
+    offer(tr("Take a lesson"), [this] { showLessons(); });
+    offer(tr("Train a first model"), [this] {
+        if (!showTrain().running()) train_->run();
+    });
+    offer(tr("Dismiss"), [] {});
+    menuBar()->setCornerWidget(welcome);
+    connect(pages_, &QStackedWidget::currentChanged, welcome,
+            [this, welcome] { welcome->setVisible(pages_->currentWidget() == twin_); });
+}
+
+void MainWindow::showManual(const QString& path, const QString& anchor) {
+    if (help_ == nullptr) help_ = new HelpWindow(this);
+    help_->present(path, anchor);
+}
+
+void MainWindow::setPresenting(bool presenting) {
+    // The pages fit 1366 x 768 in type of this size, and a larger screen takes it in proportion.
+    constexpr double kLargeType = 1.3;
+    const QSizeF room = screen()->size().expandedTo(size());
+    const double fitting = kLargeType * std::min(room.width() / 1366, room.height() / 768);
+    setTypeScale(presenting ? std::max(fitting, 1.1) : 1);
+    rail_->setToolButtonStyle(presenting ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextUnderIcon);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
 }
 
 void MainWindow::showTitle() {
@@ -263,7 +355,9 @@ void MainWindow::showTitle() {
 }
 
 void MainWindow::open(const std::string& path) {
-    if (fileSuffix(path) == "toml") {
+    if (fileSuffix(path) == "toml" && isLessonFile(path)) {
+        showLessons().open(path);
+    } else if (fileSuffix(path) == "toml") {
         showTwin().openScenario(path);
     } else if (fileSuffix(path) == Project::kSuffix || isProjectFile(path)) {
         files_.open(path);

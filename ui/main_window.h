@@ -11,6 +11,8 @@ namespace digestwin {
 
 class DataPage;
 class ExplorePage;
+class HelpWindow;
+class LessonsPage;
 class RunsPage;
 class SensorPage;
 class TrainPage;
@@ -26,7 +28,7 @@ public:
 
     Document& document() { return document_; }
 
-    /// A project, a scenario or a plant log, by its suffix.
+    /// A project, a scenario, a lesson or a plant log.
     void open(const std::string& path);
 
     void offerRecovery() { autosave_.offerRecovery(); }
@@ -45,6 +47,7 @@ private:
     void showFeedPlan();
     SensorPage& showSensor();
     ExplorePage& showExplore();
+    LessonsPage& showLessons();
 
     /// Opens a log on the Data page, and calls `back` once it has been imported.
     void askForLog(const std::function<void()>& back);
@@ -53,6 +56,11 @@ private:
     void addToRail(const QString& name, const QString& icon, const std::function<void()>& showPage);
     void addFileMenu();
     void addOtherMenus();
+    void addTeachingMenu();
+    void addHelpMenu();
+    void addWelcome();
+    void showManual(const QString& path, const QString& anchor);
+    void setPresenting(bool presenting);
     void showTitle();
 
     Document document_;
@@ -70,6 +78,9 @@ private:
     QWidget* feedPlan_ = nullptr;
     SensorPage* sensor_ = nullptr;
     ExplorePage* explore_ = nullptr;
+    LessonsPage* lessons_ = nullptr;
+    HelpWindow* help_ = nullptr;
+    QAction* presentation_ = nullptr;
 };
 
 }  // namespace digestwin

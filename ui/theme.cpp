@@ -56,7 +56,7 @@ void applyTheme(const Theme& theme) {
     palette.setColor(QPalette::Mid, theme.faintText);
     palette.setColor(QPalette::PlaceholderText, theme.faintText);
     palette.setColor(QPalette::Highlight, theme.accent);
-    palette.setColor(QPalette::Link, theme.accent);
+    palette.setColor(QPalette::Link, theme.ofSeries(0));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::BrightText, theme.error);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {

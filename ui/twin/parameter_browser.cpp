@@ -4,10 +4,12 @@
 #include <utility>
 
 #include <QLineEdit>
+#include <QPushButton>
 #include <QToolButton>
 #include <QVBoxLayout>
 
 #include "core/qt_text.h"
+#include "ui/typeset/equation_card.h"
 #include "ui/widgets/controls.h"
 
 namespace digestwin {
@@ -19,35 +21,34 @@ bool matches(const Parameter& parameter, const QStringList& words) {
         words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
-/// A row that is made late would otherwise come last. Returns its last control.
-QWidget* followInTabOrder(QWidget* previous, const QWidget& row) {
-    for (QWidget* control : row.findChildren<QWidget*>()) {
-        if ((control->focusPolicy() & Qt::TabFocus) != 0 && control->window() == previous->window())
-            QWidget::setTabOrder(std::exchange(previous, control), control);
-    }
-    return previous;
-}
-
 }  // namespace
 
 ParameterBrowser::ParameterBrowser(ParameterEdit edit, StateOf stateOf)
     : edit_(std::move(edit)),
       stateOf_(std::move(stateOf)),
       search_(new QLineEdit),
+      equations_(makeButton(tr("Equations"))),
       nothing_(new Message("No parameter")) {
     setName(*search_, tr("Find a parameter"));
     search_->setPlaceholderText(tr("Find a parameter"));
     search_->setClearButtonEnabled(true);
+    equations_->setCheckable(true);
+    equations_->setToolTip(tr("Show the model's equations below the sliders that they use"));
+    auto* top = new QHBoxLayout;
+    top->setSpacing(6);
+    top->addWidget(search_, 1);
+    top->addWidget(equations_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(2);
-    layout->addWidget(search_);
+    layout->addLayout(top);
     layout->addWidget(nothing_);
     connect(search_, &QLineEdit::textChanged, this, &ParameterBrowser::showMatches);
+    connect(equations_, &QPushButton::toggled, this, &ParameterBrowser::showMatches);
 }
 
-void ParameterBrowser::refresh(const ParameterTable& table) {
-    if (std::exchange(table_, &table) != &table) makeGroups();
+void ParameterBrowser::refresh(const Model& model) {
+    if (std::exchange(model_, &model) != &model) makeGroups();
     for (const Group& group : groups_) {
         for (const auto& [parameter, row] : group.rows) {
             if (row != nullptr) row->setState(stateOf_(*parameter));
@@ -63,7 +64,7 @@ void ParameterBrowser::makeGroups() {
     auto* column = new QVBoxLayout(body_);
     column->setContentsMargins({});
     column->setSpacing(3);
-    for (const Parameter& parameter : *table_) {
+    for (const Parameter& parameter : model_->parameters) {
         if (groups_.empty() || groups_.back().rows.begin()->first->group != parameter.group) {
             auto* heading = new QToolButton;
             setName(*heading, tr("%1 group").arg(toQString(parameter.group)));
@@ -75,7 +76,10 @@ void ParameterBrowser::makeGroups() {
             heading->setChecked(groups_.size() < kOpenGroups);
             connect(heading, &QToolButton::toggled, this, &ParameterBrowser::showMatches);
             column->addWidget(heading);
-            column->addLayout(groups_.emplace_back(Group{heading, new QVBoxLayout}).layout);
+            const Group& group =
+                groups_.emplace_back(Group{heading, new QVBoxLayout, new EquationCard});
+            column->addLayout(group.layout);
+            column->addWidget(group.card);
         }
         groups_.back().rows[&parameter] = nullptr;
     }
@@ -87,7 +91,10 @@ void ParameterBrowser::showMatches() {
     constexpr int kMostFound = 40;
     const QStringList words = search_->text().split(' ', Qt::SkipEmptyParts);
     int found = 0;
-    for (auto& [heading, layout, rows] : groups_) {
+    const std::vector<Equation> equations =
+        equations_->isChecked() ? equationsOf(*model_) : std::vector<Equation>();
+    for (auto& [heading, layout, card, rows] : groups_) {
+        std::vector<std::string> keys;
         const int before = found;
         int place = 0;
         QWidget* previous = heading;
@@ -102,11 +109,13 @@ void ParameterBrowser::showMatches() {
                 connect(row, &ParameterRow::draggingChanged, this,
                         &ParameterBrowser::draggingChanged);
             }
+            if (shown) keys.push_back(parameter->key);
             if (row == nullptr) continue;
             row->setVisible(shown);
             ++place;
-            previous = followInTabOrder(previous, *row);
+            previous = row->followInTabOrder(previous);
         }
+        card->present(equationsUsing(keys, equations));
         heading->setVisible(words.isEmpty() || (found > before && before < kMostFound));
         heading->setArrowType(heading->isChecked() || !words.isEmpty() ? Qt::DownArrow
                                                                        : Qt::RightArrow);

@@ -5,15 +5,18 @@
 #include "ui/widgets/parameter_row.h"
 
 class QLineEdit;
+class QPushButton;
 class QToolButton;
 class QVBoxLayout;
 
 namespace digestwin {
 
+class EquationCard;
 class Message;
+struct Model;
 
-/// A model's parameters in groups that fold, below a search field. A row is made when it is first
-/// seen, as a model may have hundreds.
+/// A model's parameters in groups that fold, each with its equations, below a search field. A row
+/// is made when it is first seen, as a model may have hundreds.
 class ParameterBrowser : public QWidget {
     Q_OBJECT
 
@@ -22,8 +25,8 @@ public:
 
     ParameterBrowser(ParameterEdit edit, StateOf stateOf);
 
-    /// Starts afresh if the table is another. It must outlive this.
-    void refresh(const ParameterTable& table);
+    /// Starts afresh if the model is another. It must outlive this.
+    void refresh(const Model& model);
 
 Q_SIGNALS:
     void draggingChanged(bool dragging);
@@ -32,6 +35,7 @@ private:
     struct Group {
         QToolButton* heading;
         QVBoxLayout* layout;
+        EquationCard* card;
         std::map<const Parameter*, ParameterRow*> rows;  ///< Null until it is made.
     };
 
@@ -40,8 +44,9 @@ private:
 
     ParameterEdit edit_;
     StateOf stateOf_;
-    const ParameterTable* table_ = nullptr;
+    const Model* model_ = nullptr;
     QLineEdit* search_;
+    QPushButton* equations_;
     Message* nothing_;
     QWidget* body_ = nullptr;
     std::vector<Group> groups_;

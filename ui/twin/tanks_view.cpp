@@ -10,7 +10,8 @@
 #include "core/qt_text.h"
 #include "core/text.h"
 #include "studies/simulation_figures.h"
-#include "ui/figures/figure_view.h"
+#include "ui/theme.h"
+#include "ui/type_scale.h"
 #include "ui/widgets/controls.h"
 
 namespace digestwin {
@@ -24,8 +25,15 @@ constexpr double kWidestTank = 270;
 constexpr double kDome = 27;
 constexpr double kLine = 17;
 
+/// In the units of the drawing, which is scaled as a whole.
+QFont plainFont(int pixels) {
+    QFont font;
+    font.setPixelSize(pixels);
+    return font;
+}
+
 QFont boldFont(int pixels) {
-    QFont font = figureFont(pixels);
+    QFont font = plainFont(pixels);
     font.setWeight(QFont::DemiBold);
     return font;
 }
@@ -45,7 +53,7 @@ void paintPipe(QPainter& painter, const QLineF& line, const QPen& pen) {
 TanksView::TanksView() {
     setName(*this, "Tanks");
     setProperty("role", "card");
-    setFixedHeight(kHeight);
+    setFixedHeight(qRound(kHeight * typeScale()));
 }
 
 void TanksView::present(std::shared_ptr<const SimulationResult> result, int day) {
@@ -92,17 +100,20 @@ void TanksView::paintEvent(QPaintEvent* event) {
     const Theme& theme = Theme::current();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    const double zoom = 1.0 * height() / kHeight;
+    painter.scale(zoom, zoom);
 
-    const double room = width() - 2 * kEndWidth - kPipeLength;
+    const double across = width() / zoom;
+    const double room = across - 2 * kEndWidth - kPipeLength;
     const std::vector<std::size_t> tanks =
         spreadOfTanks(result_->run.ledgers.size(),
                       std::max(1, static_cast<int>(room / (kNarrowestTank + kPipeLength))));
     const auto count = static_cast<double>(tanks.size());
     const double pitch = std::min(room / count, kWidestTank + kPipeLength);
-    const double left = (width() - pitch * count - kPipeLength) / 2;
-    const double right = width() - left;
+    const double left = (across - pitch * count - kPipeLength) / 2;
+    const double right = across - left;
     const double gasLevel = 13;
-    const double liquidLevel = height() - 30;
+    const double liquidLevel = kHeight - 30;
     const QPen gasPen(withAlpha(theme.faintText, 150), 2);
 
     for (std::size_t i = 0; i <= tanks.size(); ++i) {
@@ -112,7 +123,7 @@ void TanksView::paintEvent(QPaintEvent* event) {
                   QPen(theme.faintText, 2, skips ? Qt::DotLine : Qt::SolidLine));
         if (i == tanks.size()) break;
         const QRectF box(x + kPipeLength, gasLevel + 8, pitch - kPipeLength,
-                         height() - gasLevel - 16);
+                         kHeight - gasLevel - 16);
         painter.setPen(gasPen);
         painter.drawLine(QLineF(box.center().x(), gasLevel + 2, box.center().x(), box.top() - 1));
         paintTank(painter, box, tanks[i]);
@@ -154,7 +165,7 @@ void TanksView::paintTank(QPainter& painter, const QRectF& box, std::size_t tank
     constexpr std::size_t kRows = 3;
     const std::size_t columns = wide ? 2 : 1;
     const double cellWidth = (liquid.width() - 6) / static_cast<double>(columns);
-    painter.setFont(figureFont(cellWidth > 115 ? 11 : 10));
+    painter.setFont(plainFont(cellWidth > 115 ? 11 : 10));
     for (std::size_t i = 0; i < std::min(values.size(), kRows * columns); ++i) {
         const std::size_t row = i / columns;
         const QRectF cell(liquid.left() + 8 + cellWidth * static_cast<double>(i % columns),
@@ -173,7 +184,7 @@ void TanksView::paintEnds(QPainter& painter, const QRectF& feed, const QRectF& g
     const auto write = [&](const QRectF& box, Qt::Alignment side, const QString& name,
                            const QStringList& lines) {
         painter.setPen(theme.faintText);
-        painter.setFont(figureFont(11));
+        painter.setFont(plainFont(11));
         painter.drawText(QRectF(box.topLeft(), QSizeF(box.width(), kLine)), side | Qt::AlignVCenter,
                          name);
         painter.setPen(theme.text);

@@ -39,14 +39,14 @@ Transport::Transport()
       dayLabel_(makeLabel()),
       speed_(makeChoice(tr("Speed"))) {
     const int digit = fontMetrics().horizontalAdvance('0');
-    play_->setFixedWidth(digit * 13);
+    play_->setFixedWidth(digit * 11);
     play_->setShortcut(Qt::CTRL | Qt::Key_Space);
     play_->setToolTip(
         tr("While the run plays, a change takes effect from the current day (Ctrl+Space)"));
     setName(*scrubber_, tr("Day"));
     scrubber_->setRange(1, 1);
     scrubber_->setPageStep(30);
-    dayLabel_->setFixedWidth(digit * 19);
+    dayLabel_->setMinimumWidth(digit * 16);
     for (const int daysPerSecond : {1, 5, 20, 100, 365}) {
         speed_->addItem(tr("%1 d/s").arg(daysPerSecond), daysPerSecond);
     }

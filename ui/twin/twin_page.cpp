@@ -9,6 +9,7 @@
 #include "core/files.h"
 #include "core/qt_text.h"
 #include "core/text.h"
+#include "studies/twin/slider_edit.h"
 #include "studies/twin/synthetic_log.h"
 #include "ui/twin/parameter_browser.h"
 #include "ui/twin/plot_grid.h"
@@ -153,13 +154,8 @@ void TwinPage::editParameter(const std::string& key, double value, bool continue
     if (!continues) dragDay_ = transport_->day();
     if (transport_->playing()) {
         next.schedule.add({static_cast<double>(dragDay_), key, value});
-    } else if (const Event* event = next.schedule.inEffect(key, dragDay_)) {
-        // An event that has no value of its own becomes a plain pulse.
-        next.schedule.add({event->day, key, value,
-                           event->takesValue() ? event->kind : Event::Kind::Pulse,
-                           event->durationDays});
     } else {
-        next.parameters.set(key, value);
+        setValueAfter(next, key, dragDay_, value);
     }
     document_.edit(tr("Change %1").arg(toQString(key)), std::move(next), continues);
 }
@@ -183,7 +179,7 @@ ParameterState TwinPage::stateOf(const Parameter& parameter) const {
 
 void TwinPage::showParameters() {
     form_->setEnabled(!transport_->playing());
-    parameters_->refresh(document_.scenario().parameters.table());
+    parameters_->refresh(*document_.scenario().model);
 }
 
 void TwinPage::showRun() {

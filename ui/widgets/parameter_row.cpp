@@ -1,6 +1,7 @@
 #include "ui/widgets/parameter_row.h"
 
 #include <cmath>
+#include <utility>
 
 #include <QGridLayout>
 #include <QLineEdit>
@@ -125,6 +126,14 @@ void ParameterRow::setState(const ParameterState& state) {
     setToolTip(plainToolTip(
         (describe(parameter_) + "\n" + state.remark + " " + state.lockedBecause).trimmed()));
     showState();
+}
+
+QWidget* ParameterRow::followInTabOrder(QWidget* previous) const {
+    for (QWidget* control : findChildren<QWidget*>()) {
+        if ((control->focusPolicy() & Qt::TabFocus) != 0 && control->window() == previous->window())
+            setTabOrder(std::exchange(previous, control), control);
+    }
+    return previous;
 }
 
 void ParameterRow::hideEvent(QHideEvent* /*event*/) {

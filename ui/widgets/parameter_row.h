@@ -40,6 +40,9 @@ public:
 
     void setState(const ParameterState& state);
 
+    /// A row that is made late would otherwise come last. Returns its last control.
+    QWidget* followInTabOrder(QWidget* previous) const;
+
 Q_SIGNALS:
     void draggingChanged(bool dragging);
 
