@@ -151,8 +151,10 @@ void ManualView::changeEvent(QEvent* event) {
 }
 
 void ManualView::typeset() {
-    const QString text = toQString(readFile(manualFile(path_).toStdString()));
+    QString text = toQString(readFile(manualFile(path_).toStdString()));
     if (path_.endsWith(".md")) {
+        // Qt would put a blank line into the first cell of a table that follows code.
+        text.replace("```\n\n|", "```\n\n&nbsp;\n\n|");
         document()->setMarkdown(withFormulaImages(text), {QTextDocument::MarkdownDialectGitHub,
                                                           QTextDocument::MarkdownNoHTML});
         dress();

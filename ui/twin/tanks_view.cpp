@@ -189,8 +189,8 @@ void TanksView::paintEnds(QPainter& painter, const QRectF& feed, const QRectF& g
                          name);
         painter.setPen(theme.text);
         painter.setFont(boldFont(12));
-        painter.drawText(box.adjusted(0, kLine, 0, kLine * 2), side | Qt::AlignTop,
-                         lines.join('\n'));
+        painter.drawText(box.adjusted(0, kLine, 0, kLine * 2),
+                         side.toInt() | Qt::AlignTop | Qt::TextDontClip, lines.join('\n'));
     };
     write(feed.adjusted(0, gas.top(), 0, 0), Qt::AlignRight, "T, T_factor",
           {valueOf(Run::kTemperature) + ", " + valueOf(Run::kTFactor)});

@@ -114,14 +114,16 @@ Figure rateFigure(const SimulationResult& result, RateLaw law, int day,
                   .guides = {{Guide::Kind::Horizontal, now.dilution(), "Dilution D"}},
                   .synthetic = true};
     double most = std::max(1.0, now.mostSubstrate(law));
+    Series tanks{.name = "Tanks", .mark = Mark::Points, .colour = 6};
     for (const std::size_t tank : spreadOfTanks(result.run.ledgers.size(), kMostPoints)) {
-        const Marker& marker = figure.markers.emplace_back(
-            Marker{now.state(substrateOf(law), tank), now.rateOf(law, tank),
-                   tank == 0 ? tankName(tank) : std::to_string(tank + 1)});
+        const Marker& marker = figure.markers.emplace_back(Marker{
+            now.state(substrateOf(law), tank), now.rateOf(law, tank), std::to_string(tank + 1)});
+        tanks.x.push_back(marker.x);
+        tanks.y.push_back(marker.y);
         most = std::max(most, marker.x);
     }
     most *= 1.05;
-    figure.series.push_back(now.curve(monod ? "μ₁" : "μ₂", law, most));
+    figure.series = {now.curve(monod ? "μ₁" : "μ₂", law, most), tanks};
     if (before == nullptr) return figure;
     Series earlier = Moment(*before, day).curve("Before", law, most);
     earlier.reference = true;
