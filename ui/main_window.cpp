@@ -10,6 +10,7 @@
 #include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
+#include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QToolBar>
@@ -275,6 +276,12 @@ void MainWindow::addOtherMenus() {
     QMenu* view = menuBar()->addMenu(tr("&View"));
     view->addActions(pageActions_->actions());
     view->addSeparator();
+    view->addAction(tr("Show or hide the &side panel"), Qt::Key_F9, this, [this] {
+        for (const QSplitter* splitter : pages_->findChildren<QSplitter*>()) {
+            if (splitter->isVisible() && splitter->orientation() == Qt::Horizontal)
+                splitter->widget(0)->setVisible(splitter->widget(0)->isHidden());
+        }
+    });
     QAction* dark = view->addAction(
         tr("&Dark theme"), this, [](bool on) { chooseTheme(on ? Theme::dark() : Theme::light()); });
     dark->setCheckable(true);

@@ -34,20 +34,22 @@ std::function<void()> resizerOf(QWidget& widget, double ratio) {
         if (ownFont && alive->font().pointSizeF() == font.pointSizeF()) {
             font.setPointSizeF(font.pointSizeF() * ratio);
             alive->setFont(font);
+        } else if (alive->font().resolveMask() == 0 && alive->font() != QApplication::font(alive)) {
+            alive->setFont({});  // Lifting a style sheet leaves some widgets with their old font.
         }
     };
 }
 
-std::function<void()> sectionResizerOf(QHeaderView& header, double ratio) {
-    std::vector<int> widths;
-    for (int i = 0; header.orientation() == Qt::Horizontal && i < header.count(); ++i)
-        widths.push_back(header.sectionSize(i));
-    return [alive = QPointer(&header), usual = header.defaultSectionSize(), widths, ratio] {
-        if (alive == nullptr) return;
-        alive->setDefaultSectionSize(qRound(usual * ratio));
-        for (int i = 0; i < std::ssize(widths); ++i)
-            alive->resizeSection(i, qRound(widths[i] * ratio));
-    };
+/// Columns that stretch, or fit their contents, see to themselves.
+void resizeSections(QHeaderView& header, double ratio) {
+    if (header.orientation() == Qt::Vertical) {
+        header.setDefaultSectionSize(qRound(header.defaultSectionSize() * ratio));
+        return;
+    }
+    for (int i = 0; i < header.count() - (header.stretchLastSection() ? 1 : 0); ++i) {
+        if (header.sectionResizeMode(i) == QHeaderView::Interactive)
+            header.resizeSection(i, qRound(header.sectionSize(i) * ratio));
+    }
 }
 
 }  // namespace
@@ -63,8 +65,7 @@ void setTypeScale(double scale) {
     std::vector<std::function<void()>> resizers;
     for (QWidget* widget : QApplication::allWidgets()) {
         resizers.push_back(resizerOf(*widget, ratio));
-        if (auto* header = qobject_cast<QHeaderView*>(widget))
-            resizers.push_back(sectionResizerOf(*header, ratio));
+        if (auto* header = qobject_cast<QHeaderView*>(widget)) resizeSections(*header, ratio);
     }
     qApp->setProperty(kScaleProperty, scale);
     // Without a style sheet in force, the font reaches every widget.

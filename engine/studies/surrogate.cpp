@@ -12,8 +12,8 @@
 #include "learn/ridge.h"
 #include "learn/stacked.h"
 #include "studies/manifest.h"
-#include "studies/simulation.h"
 #include "studies/surrogate_stress.h"
+#include "studies/twin/whole_run.h"
 
 namespace digestwin {
 namespace {
@@ -71,10 +71,7 @@ Scenario scenarioFor(const Recipe& recipe, Scenario scenario) {
 
 Table simulatedTable(const Scenario& scenario, const Monitor& monitor) {
     monitor.report("Simulating", 0);
-    const SimulationResult simulated = simulate(scenario, {}, monitor);
-    monitor.throwIfCancelled();
-    if (simulated.outcome == Outcome::Stalled) throw InputError("{}", simulated.notes.back());
-    return simulated.run.table();
+    return simulateWhole(scenario, monitor).run.table();
 }
 
 Dataset datasetOf(const Table& table, const Recipe& recipe) {

@@ -118,7 +118,9 @@ private Q_SLOTS:
         }
         QVERIFY(packages > 15);
         for (const CatalogueEntry& entry : catalogue()) {
-            if (!entry.builtIn()) VERIFY_CONTAINS(text, toQString(entry.mapping.citation).left(20));
+            if (!entry.builtIn())
+                QVERIFY2(text.contains(toQString(entry.mapping.citation).left(20)),
+                         entry.name.c_str());
         }
     }
 };

@@ -231,6 +231,7 @@ private Q_SLOTS:
                        0;
         };
         const QList usual = sizes();
+        const double usualPoints = QApplication::font().pointSizeF();
         driver.press(Qt::Key_F11, Qt::NoModifier);
         QVERIFY(driver.window().isFullScreen());
         QCOMPARE(typeScale(), 1.3);
@@ -238,6 +239,13 @@ private Q_SLOTS:
         driver.window().resize(1366, 768);
         QVERIFY(fits());
         for (int i = 0; i < usual.size(); ++i) QVERIFY(sizes()[i] > 1.2 * usual[i]);
+        for (const QWidget* widget : driver.find("Twin page").findChildren<QWidget*>())
+            QVERIFY(!widget->isVisible() || widget->font().pointSizeF() > usualPoints);
+        for (const bool shown : {false, true}) {
+            driver.press(Qt::Key_F9, Qt::NoModifier);
+            QCOMPARE(driver.find("K_I").isVisible(), shown);
+            QTRY_COMPARE(driver.find("Plot 3").isVisible(), !shown);
+        }
         for (const QString page : {"Data", "Train", "Runs", "Feed plan", "Explore"}) {
             driver.click("Show " + page);
             QVERIFY2(fits(), qPrintable(page));

@@ -20,11 +20,12 @@ public:
     /// Marks them wherever they are, on this page and on later ones.
     void markWords(const QStringList& words);
 
+    QVariant loadResource(int type, const QUrl& name) override;
+
 Q_SIGNALS:
     void opened(const QString& path, const QString& anchor, bool canGoBack);
 
 protected:
-    QVariant loadResource(int type, const QUrl& name) override;
     void changeEvent(QEvent* event) override;
 
 private:

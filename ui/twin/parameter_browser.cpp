@@ -90,39 +90,42 @@ void ParameterBrowser::makeGroups() {
 void ParameterBrowser::showMatches() {
     constexpr int kMostFound = 40;
     const QStringList words = search_->text().split(' ', Qt::SkipEmptyParts);
-    int found = 0;
     const std::vector<Equation> equations =
         equations_->isChecked() ? equationsOf(*model_) : std::vector<Equation>();
-    for (auto& [heading, layout, card, rows] : groups_) {
+    int found = 0;
+    for (Group& group : groups_) {
         std::vector<std::string> keys;
-        const int before = found;
-        int place = 0;
-        QWidget* previous = heading;
-        for (auto& [parameter, row] : rows) {
-            const bool shown = words.isEmpty()
-                                   ? heading->isChecked()
-                                   : matches(*parameter, words) && ++found <= kMostFound;
-            if (shown && row == nullptr) {
-                row = new ParameterRow(*parameter, edit_);
-                row->setState(stateOf_(*parameter));
-                layout->insertWidget(place, row);
-                connect(row, &ParameterRow::draggingChanged, this,
-                        &ParameterBrowser::draggingChanged);
-            }
-            if (shown) keys.push_back(parameter->key);
-            if (row == nullptr) continue;
-            row->setVisible(shown);
-            ++place;
-            previous = row->followInTabOrder(previous);
+        for (const auto& [parameter, row] : group.rows) {
+            if (words.isEmpty() ? group.heading->isChecked()
+                                : matches(*parameter, words) && ++found <= kMostFound)
+                keys.push_back(parameter->key);
         }
-        card->present(equationsUsing(keys, equations));
-        heading->setVisible(words.isEmpty() || (found > before && before < kMostFound));
-        heading->setArrowType(heading->isChecked() || !words.isEmpty() ? Qt::DownArrow
-                                                                       : Qt::RightArrow);
+        showRows(group, keys);
+        group.card->present(equationsUsing(keys, equations));
+        group.heading->setVisible(words.isEmpty() || !keys.empty());
+        group.heading->setArrowType(keys.empty() ? Qt::RightArrow : Qt::DownArrow);
     }
     nothing_->showNote(!words.isEmpty() && (found == 0 || found > kMostFound)
                            ? tr("%1 parameters match. Try other words.").arg(found)
                            : QString());
+}
+
+void ParameterBrowser::showRows(Group& group, const std::vector<std::string>& keys) {
+    int place = 0;
+    QWidget* previous = group.heading;
+    for (auto& [parameter, row] : group.rows) {
+        const bool shown = std::ranges::count(keys, parameter->key) > 0;
+        if (shown && row == nullptr) {
+            row = new ParameterRow(*parameter, edit_);
+            row->setState(stateOf_(*parameter));
+            group.layout->insertWidget(place, row);
+            connect(row, &ParameterRow::draggingChanged, this, &ParameterBrowser::draggingChanged);
+        }
+        if (row == nullptr) continue;
+        row->setVisible(shown);
+        ++place;
+        previous = row->followInTabOrder(previous);
+    }
 }
 
 }  // namespace digestwin

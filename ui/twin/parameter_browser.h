@@ -41,6 +41,7 @@ private:
 
     void makeGroups();
     void showMatches();
+    void showRows(Group& group, const std::vector<std::string>& keys);
 
     ParameterEdit edit_;
     StateOf stateOf_;

@@ -46,6 +46,12 @@ void PlotGrid::present(std::shared_ptr<const SimulationResult> result,
     for (const Plot& plot : plots_) redraw(plot);
 }
 
+void PlotGrid::resizeEvent(QResizeEvent* /*event*/) {
+    constexpr int kLeastDigits = 30;
+    const bool roomy = width() >= kColumns * kLeastDigits * fontMetrics().horizontalAdvance('0');
+    for (int i = kColumns - 1; i < kPlots; i += kColumns) plots_[i].panel->setVisible(roomy);
+}
+
 void PlotGrid::offerQuantities() {
     const std::array first = tellingQuantities(*result_);
     for (std::size_t i = 0; i < plots_.size(); ++i) {

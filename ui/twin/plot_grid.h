@@ -10,7 +10,8 @@ namespace digestwin {
 
 class FigurePanel;
 
-/// Six linked plots of a run. The heading of each chooses its quantity.
+/// Six linked plots of a run, or four where six would be cramped. The heading of each chooses its
+/// quantity.
 class PlotGrid : public QWidget {
 public:
     PlotGrid();
@@ -22,6 +23,9 @@ public:
 
     /// Pans a zoomed view until it shows the day.
     void bringIntoView(int day);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Plot {

@@ -6,8 +6,8 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "process/scenario_file.h"
-#include "studies/simulation.h"
 #include "studies/twin/synthetic_log.h"
+#include "studies/twin/whole_run.h"
 
 namespace digestwin {
 namespace {
@@ -161,13 +161,11 @@ Exercise exerciseOf(const Scenario& scenario, const ParameterSet& settings, Seed
     for (const Parameter& parameter : settings.table()) {
         if (parameter.group == "Measurement") log.set(parameter.key, settings[parameter.key]);
     }
-    const SimulationResult healthy = simulate(intended, {}, monitor);
-    monitor.throwIfCancelled();
-    if (healthy.outcome == Outcome::Stalled) throw InputError("{}", healthy.notes.back());
+    const SimulationResult healthy = simulateWhole(intended, monitor);
     std::string handout = syntheticLogOf(actual, log, monitor, &healthy.run);
-    const SimulationResult faulty = simulate(actual, {}, monitor);
-    monitor.throwIfCancelled();
-    const std::vector<std::string> clues = cluesOf(faulty, healthy.run, settings);
+
+    const std::vector<std::string> clues =
+        cluesOf(simulateWhole(actual, monitor), healthy.run, settings);
     if (clues.empty()) {
         throw InputError(
             "This fault would be lost in the noise. Make it larger or longer, lower the noise, or "

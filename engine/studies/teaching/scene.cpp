@@ -9,14 +9,15 @@
 #include "studies/teaching/rate_curves.h"
 #include "studies/training_figures.h"
 #include "studies/twin/slider_edit.h"
+#include "studies/twin/whole_run.h"
 
 namespace digestwin {
 namespace {
 
 constexpr std::string_view kDependence = "SHAP against ";
 
-bool isLearners(const Scene& scene, const std::string& key) {
-    return scene.learner && std::ranges::count(scene.learner->table(), key, &Parameter::key) > 0;
+bool isLearners(const std::string& key) {
+    return std::ranges::count(learnerParameters(), key, &Parameter::key) > 0;
 }
 
 std::optional<Figure> modelPlotOf(const TrainingResult& model, const std::string& plot) {
@@ -37,16 +38,16 @@ std::optional<Figure> modelPlotOf(const TrainingResult& model, const std::string
 }  // namespace
 
 const Parameter& Scene::describe(const std::string& key) const {
-    if (isLearners(*this, key)) return learner->describe(key);
+    if (learner && isLearners(key)) return learner->describe(key);
     return scenario.parameters.describe(key);
 }
 
 double Scene::operator[](const std::string& key) const {
-    return isLearners(*this, key) ? (*learner)[key] : scenario.valueAfter(key, sliderDay);
+    return learner && isLearners(key) ? (*learner)[key] : scenario.valueAfter(key, sliderDay);
 }
 
 void Scene::set(const std::string& key, double value) {
-    if (isLearners(*this, key)) {
+    if (learner && isLearners(key)) {
         learner->set(key, value);
         return;
     }
@@ -67,9 +68,7 @@ std::vector<std::string> Scene::specialPlots() const {
 }
 
 SceneResult play(const Scene& scene, const Monitor& monitor) {
-    SceneResult result{scene, simulate(scene.scenario, {}, monitor)};
-    monitor.throwIfCancelled();
-    if (result.twin.outcome == Outcome::Stalled) throw InputError("{}", result.twin.notes.back());
+    SceneResult result{scene, simulateWhole(scene.scenario, monitor)};
     if (scene.learner) result.model = trainLearner(result.twin, *scene.learner, monitor);
     return result;
 }

@@ -8,7 +8,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "core/threads.h"
-#include "studies/simulation.h"
+#include "studies/twin/whole_run.h"
 
 namespace digestwin {
 namespace {
@@ -126,9 +126,7 @@ std::string syntheticLogOf(const Scenario& scenario, const ParameterSet& setting
     std::vector<std::vector<Column>> reactors(settings.whole("reactors"));
     parallelFor(reactors.size(), [&](std::size_t reactor) {
         const SimulationResult result =
-            simulate(reactorOf(scenario, reactor, settings), {}, monitor);
-        monitor.throwIfCancelled();
-        if (result.outcome == Outcome::Stalled) throw InputError("{}", result.notes.back());
+            simulateWhole(reactorOf(scenario, reactor, settings), monitor);
         for (const Instrument& instrument : kInstruments) {
             const bool believed = intended != nullptr && isSetting(instrument.key);
             const Quantity* quantity = (believed ? *intended : result.run).find(instrument.key);
