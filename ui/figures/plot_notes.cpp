@@ -22,21 +22,24 @@ public:
         return {QFontMetricsF(font_).horizontalAdvance(text) + 4, font_.pixelSize() + 3.0};
     }
 
-    /// It is moved into the plot, and then down past those before it. One that finds no room in so
-    /// many `rows` is left out.
+    /// It is moved into the plot, and then up or down past those before it. One that finds no room
+    /// in so many `rows` is left out.
     void add(const QString& text, QPointF topLeft, int rows = 2) {
         const QSizeF size = sizeOf(text);
         const double left =
             std::max(area_.left() + 1, std::min(topLeft.x(), area_.right() - size.width()));
         const double top =
             std::max(area_.top(), std::min(topLeft.y(), area_.bottom() - size.height() - 1));
-        for (int row = 0; row < rows && !text.isEmpty(); ++row) {
-            const QRectF box({left, top + row * (size.height() + 0.5)}, size);
-            if (std::ranges::any_of(placed_,
-                                    [&](const auto& other) { return other.first.intersects(box); }))
-                continue;
-            placed_.emplace_back(box, text);
-            return;
+        QRectF box({left, top}, size);
+        for (int row = 0; row < rows && !text.isEmpty() && box.top() >= area_.top(); ++row) {
+            const auto other = std::ranges::find_if(
+                placed_, [&](const auto& own) { return own.first.intersects(box); });
+            if (other == placed_.end()) {
+                placed_.emplace_back(box, text);
+                return;
+            }
+            const double past = size.height() + 0.5;
+            box.moveTop(other->first.top() + (box.top() < other->first.top() ? -past : past));
         }
     }
 

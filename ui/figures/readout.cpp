@@ -24,6 +24,11 @@ double snapped(const Figure& figure, double x) {
     return std::ranges::min(line->x, {}, [&](double own) { return std::abs(own - x); });
 }
 
+/// More entries than the tanks that a plot shows have names that cannot be cut short.
+int rowsFor(std::size_t entries) {
+    return entries > 6 ? 2 : 1;
+}
+
 double valueAt(const Series& series, double x) {
     const auto found = std::ranges::lower_bound(series.x, x);
     return found != series.x.end() && *found == x ? series.y[found - series.x.begin()] : kMissing;
@@ -36,7 +41,6 @@ Readout::Readout() {
 }
 
 void Readout::present(const Figure& figure, std::optional<double> x) {
-    setFixedHeight(QFontMetrics(figureFont(kPixels)).height());
     entries_.clear();
     position_.clear();
     if (x) x = snapped(figure, *x);
@@ -53,6 +57,7 @@ void Readout::present(const Figure& figure, std::optional<double> x) {
         position_ = toQString(figure.x.dates ? formatDay(qRound(*x), Calendar::Dates)
                                              : formatQuantity(*x, figure.x.unit));
     }
+    setFixedHeight(rowsFor(entries_.size()) * QFontMetrics(figureFont(kPixels)).height());
     QStringList spoken{position_};
     for (const Entry& entry : entries_) spoken << entry.name + " " + entry.value;
     setAccessibleName(spoken.join(", "));
@@ -66,6 +71,8 @@ void Readout::paintEvent(QPaintEvent* /*event*/) {
         return QFontMetrics(font).horizontalAdvance(text);
     };
     // Where the row is too narrow, "Tank 2" becomes "2", and then only its colour.
+    const int rows = rowsFor(entries_.size());
+    const int room = rows == 1 ? width() : 9 * width() / 5;
     QStringList texts;
     int needed = 0;
     for (const int words : {0, -1, 99}) {
@@ -78,20 +85,22 @@ void Readout::paintEvent(QPaintEvent* /*event*/) {
                                                               : name + ": " + entry.value);
             needed += kSwatch + widthOf(texts.back()) + kGap;
         }
-        if (needed <= width()) break;
+        if (needed <= room) break;
     }
 
     QPainter painter(this);
     painter.setFont(font);
     painter.setPen(theme.faintText);
-    if (needed <= width()) painter.drawText(rect(), Qt::AlignRight | Qt::AlignVCenter, position_);
+    if (needed <= room) painter.drawText(rect(), Qt::AlignRight | Qt::AlignBottom, position_);
     painter.setPen(theme.text);
-    int left = 0;
+    QRect place(0, 0, width(), height() / rows);
     for (int i = 0; i < texts.size(); ++i) {
-        paintSwatch(painter, QRect(left, height() / 2 - 4, kSwatch - 3, 8), entries_[i].mark,
-                    entries_[i].ink);
-        painter.drawText(rect().adjusted(left + kSwatch, 0, 0, 0), Qt::AlignVCenter, texts[i]);
-        left += kSwatch + widthOf(texts[i]) + kGap;
+        if (rows > 1 && place.top() == 0 && place.left() + kSwatch + widthOf(texts[i]) > width())
+            place.moveTo(0, place.height());
+        paintSwatch(painter, QRect(place.left(), place.center().y() - 3, kSwatch - 3, 8),
+                    entries_[i].mark, entries_[i].ink);
+        painter.drawText(place.translated(kSwatch, 0), Qt::AlignVCenter, texts[i]);
+        place.translate(kSwatch + widthOf(texts[i]) + kGap, 0);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QHeaderView>
+#include <QPainter>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollArea>
@@ -204,7 +205,19 @@ QWidget* makePage(const std::vector<PageRow>& rows) {
 }
 
 QIcon iconNamed(const QString& name) {
-    return QIcon(":/icons/" + name + ".svg");
+    // Each slider has one, so they are made once.
+    static QHash<QString, QIcon> made;
+    QIcon& icon = made[name];
+    if (!icon.isNull()) return icon;
+    icon.addFile(":/icons/" + name + ".svg");
+    // The style's own disabled icon is paler, which on a dark window is brighter.
+    QPixmap faded = icon.pixmap(48);
+    QPainter painter(&faded);
+    painter.setCompositionMode(QPainter::CompositionMode_DestinationIn);
+    painter.fillRect(faded.rect(), QColor(0, 0, 0, 90));
+    painter.end();
+    icon.addPixmap(faded, QIcon::Disabled);
+    return icon;
 }
 
 QString plainToolTip(const QString& text) {
