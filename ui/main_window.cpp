@@ -25,6 +25,7 @@
 #include "ui/help/manual.h"
 #include "ui/lessons/lessons_page.h"
 #include "ui/plan/plan_page.h"
+#include "ui/report/report_page.h"
 #include "ui/runs/runs_page.h"
 #include "ui/sensor/sensor_page.h"
 #include "ui/theme.h"
@@ -45,6 +46,7 @@ enum Place : std::uint8_t {
     FeedPlanPlace,
     SensorPlace,
     ExplorePlace,
+    ReportPlace,
     LessonsPlace
 };
 
@@ -82,6 +84,7 @@ MainWindow::MainWindow()
     addToRail(tr("Feed plan"), "plan", [this] { showFeedPlan(); });
     addToRail(tr("Soft sensor"), "sensor", [this] { showSensor(); });
     addToRail(tr("Explore"), "explore", [this] { showExplore(); });
+    addToRail(tr("Report"), "report", [this] { showReport(); });
     addToRail(tr("Lessons"), "lessons", [this] { showLessons(); });
     addFileMenu();
     addOtherMenus();
@@ -193,6 +196,11 @@ LessonsPage& MainWindow::showLessons() {
     }
     present(lessons_, LessonsPlace);
     return *lessons_;
+}
+
+void MainWindow::showReport() {
+    if (report_ == nullptr) report_ = new ReportPage(document_);
+    present(report_, ReportPlace);
 }
 
 void MainWindow::askForLog(const std::function<void()>& back) {

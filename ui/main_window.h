@@ -47,6 +47,7 @@ private:
     void showFeedPlan();
     SensorPage& showSensor();
     ExplorePage& showExplore();
+    void showReport();
     LessonsPage& showLessons();
 
     /// Opens a log on the Data page, and calls `back` once it has been imported.
@@ -78,6 +79,7 @@ private:
     QWidget* feedPlan_ = nullptr;
     SensorPage* sensor_ = nullptr;
     ExplorePage* explore_ = nullptr;
+    QWidget* report_ = nullptr;
     LessonsPage* lessons_ = nullptr;
     HelpWindow* help_ = nullptr;
     QAction* presentation_ = nullptr;

@@ -48,7 +48,7 @@ class Bench:
         command = [sys.executable, "-S", MEASURE, self.programs / program, *map(str, arguments)]
         ended = subprocess.run(command, capture_output=True, text=True, check=True)
         seconds, megabytes = map(float, ended.stderr.splitlines()[-1].split())
-        return json.loads(ended.stdout), seconds, megabytes
+        return json.loads(ended.stdout or "{}"), seconds, megabytes
 
     def cli(self, *arguments: object) -> tuple[dict, float, float]:
         return self.run("digestwin-cli", *arguments, "--json", "--threads", 1, "--seed", self.seed)
@@ -289,6 +289,26 @@ class Bench:
             )
         table(("30 synthetic plants", "RMSE over persistence's", "The worst", "90 % covers"), *rows)
 
+    def report(self) -> None:
+        rows = []
+        for days in (3000, 30_000):
+            project, pdf = self.scratch / f"{days}.dtw", self.scratch / "report.pdf"
+            self.cli("simulate", "--days", days, "--project", project)
+            self.cli("surrogate", "--set", f"days={days}", "--project", project)
+            _, seconds, megabytes = self.run("digestwin", project, "--report", pdf)
+            row = [
+                f"{days:,}",
+                f"{seconds:.2f} s, {megabytes:.0f} MB; {pdf.stat().st_size // 1000} kB",
+            ]
+            for suffix in ("pdf", "svg", "png"):
+                folder = self.scratch / f"{days}-{suffix}"
+                seconds = self.run("digestwin", project, "--figures", folder, "--format", suffix)[1]
+                count = len(list(folder.iterdir()))
+                size = (folder / f"run1-CH4.{suffix}").stat().st_size // 1000
+                row.append(f"{count} in {seconds:.2f} s; {size} kB")
+            rows.append(tuple(row))
+        table(("Days", "The report", "All figures as PDF", "As SVG", "As PNG"), *rows)
+
     def growth(self) -> None:
         def forecast(*more: object) -> Callable[[int], tuple]:
             return lambda days: (*self.forecast(self.seed, days), *more)
@@ -411,6 +431,9 @@ class Bench:
             ),
             ("From an edit of its demand to a new plan", f"{found['replan_ms']:.0f} ms", ""),
             ("From an edit of an amount to its gas", f"{found['amount_ms']:.0f} ms", ""),
+            ("The Report page, with all those runs", f"{found['report_ms']:.0f} ms", ""),
+            ("Longest stall in opening it", f"{found['report_stall_ms']:.0f} ms", "100 ms"),
+            ("The export dialog for a hundred years", f"{found['export_ms']:.0f} ms", "100 ms"),
             ("Opening a log of a million rows", f"{found['import_ms']:.0f} ms", ""),
             ("Longest stall meanwhile", f"{found['import_stall_ms']:.0f} ms", "100 ms"),
             ("Cancel during `lag`", f"{found['cancel_ms']:.0f} ms", "1000 ms"),
@@ -426,6 +449,7 @@ def main() -> None:
         "reading",
         "window",
         "growth",
+        "report",
         "lstm",
         "tabpfn",
         "gompertz",

@@ -12,6 +12,7 @@
 #include "../ui/driver.h"
 #include "studies/manifest.h"
 #include "ui/figures/figure_panel.h"
+#include "ui/report/report_page.h"
 #include "ui/theme.h"
 #include "ui/twin/twin_page.h"
 
@@ -117,6 +118,23 @@ void timePlan(Driver& driver, const std::string& log, QJsonObject& json) {
     json["amount_ms"] = time([&] { driver.setCell(days, 7, 4, "200"); });
 }
 
+void timeReport(Driver& driver, QJsonObject& json) {
+    QElapsedTimer timer;
+    json["report_stall_ms"] = longestStallMs([&] {
+        timer.start();
+        driver.click("Show Report");
+        Driver::waitUntil([&] { return driver.find<ReportPage>("Report page").upToDate(); });
+        json["report_ms"] = millisecondsOf(timer);
+    });
+    driver.click("Show Twin");
+    QTest::qWait(100);
+    timer.start();
+    driver.click("Export figure", &driver.find("Plot 2"));
+    driver.find("Export preview").grab();
+    json["export_ms"] = millisecondsOf(timer);
+    driver.click("Close", &driver.find("Export dialog"));
+}
+
 QJsonObject measure(const QElapsedTimer& sinceMain, const QStringList& logs) {
     applyTheme(Theme::light());
     Driver driver;
@@ -146,6 +164,7 @@ QJsonObject measure(const QElapsedTimer& sinceMain, const QStringList& logs) {
     json["cancel_ms"] = millisecondsOf(timer);
     timeForecast(driver, logs.at(1).toStdString(), json);
     timePlan(driver, logs.at(2).toStdString(), json);
+    timeReport(driver, json);
     driver.click("Show Data");
     json["import_stall_ms"] = longestStallMs([&] {
         timer.start();

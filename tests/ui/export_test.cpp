@@ -229,6 +229,24 @@ private Q_SLOTS:
         VERIFY_CONTAINS(wordsIn(readFile(scratch.path("gas.svg"))), "Gas (NL/d)");
     }
 
+    void exportAllAsksBeforeItReplaces() {
+        const Scratch scratch;
+        const std::string old = scratch.write("CH4_Prod.csv", "old");
+        Driver driver;
+        driver.click("Export figure", &driver.find("Plot 2"));
+        driver.choose("Format", "CSV");
+        driver.click("Export all…");
+        for (const char* answer : {"Cancel", "Replace"}) {
+            QCOMPARE(readFile(old), "old");
+            driver.click("Save to a folder…");
+            driver.answerFileDialog(scratch.path(""));
+            driver.answer(answer);
+        }
+        QTRY_VERIFY(readFile(old).starts_with("Series,Time (d),Methane (NL/d),Synthetic\n"));
+        QCOMPARE(QDir(toQString(scratch.path(""))).entryList(QDir::Files).size(),
+                 std::ssize(driver.run()->run.quantities) + 1);
+    }
+
     void keysMoveAndZoomAPlot() {
         Driver driver;
         const auto& panel = driver.find<FigurePanel>("Plot 1");

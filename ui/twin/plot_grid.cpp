@@ -6,6 +6,7 @@
 #include <QGridLayout>
 
 #include "core/qt_text.h"
+#include "studies/report/run_figures.h"
 #include "ui/figures/figure_panel.h"
 #include "ui/widgets/controls.h"
 
@@ -50,6 +51,10 @@ void PlotGrid::resizeEvent(QResizeEvent* /*event*/) {
     constexpr int kLeastDigits = 30;
     const bool roomy = width() >= kColumns * kLeastDigits * fontMetrics().horizontalAdvance('0');
     for (int i = kColumns - 1; i < kPlots; i += kColumns) plots_[i].panel->setVisible(roomy);
+}
+
+std::vector<Figure> PlotGrid::allFigures() const {
+    return result_ ? allFiguresOf(*result_) : std::vector<Figure>();
 }
 
 void PlotGrid::offerQuantities() {

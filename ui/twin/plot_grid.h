@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "studies/simulation_figures.h"
+#include "ui/figures/export_dialog.h"
 
 class QComboBox;
 
@@ -12,7 +13,7 @@ class FigurePanel;
 
 /// Six linked plots of a run, or four where six would be cramped. The heading of each chooses its
 /// quantity.
-class PlotGrid : public QWidget {
+class PlotGrid : public QWidget, public FigureSource {
 public:
     PlotGrid();
 
@@ -20,6 +21,8 @@ public:
                  std::shared_ptr<const SimulationResult> pinned, bool difference);
     void setPlayhead(int day, bool playing);
     void holdAxes(bool held);
+
+    [[nodiscard]] std::vector<Figure> allFigures() const override;
 
     /// Pans a zoomed view until it shows the day.
     void bringIntoView(int day);
