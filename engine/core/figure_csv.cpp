@@ -24,17 +24,36 @@ void addOnAxis(CsvWriter& csv, const Axis& axis, double value) {
     }
 }
 
+/// Markers and contours, in rows that have so many more columns.
+void addNotes(CsvWriter& csv, const Figure& figure, std::size_t blanks) {
+    const auto add = [&](const std::string& name, double x, double y) {
+        csv.add(name);
+        addOnAxis(csv, figure.x, x);
+        addOnAxis(csv, figure.y, y);
+        for (std::size_t blank = 0; blank < blanks; ++blank) csv.add(kMissing);
+        csv.endRow();
+    };
+    for (const Marker& marker : figure.markers) add(marker.label, marker.x, marker.y);
+    for (const Contour& contour : figure.contours) {
+        for (std::size_t i = 0; i < contour.x.size(); ++i)
+            add("Contour at " + contour.label, contour.x[i], contour.y[i]);
+    }
+}
+
 std::string csvOfCells(const Figure& figure, const HeatMap& map) {
-    const std::vector headings{headingOf(figure.x, "Column"), headingOf(figure.y, "Row"),
-                               std::string("Value")};
+    const std::vector<std::string> headings{"Series", headingOf(figure.x, "Column"),
+                                            headingOf(figure.y, "Row"),
+                                            map.classes.empty() ? figure.title : "Class"};
     const Axis classes{.names = map.classes};
     CsvWriter csv(headings, {}, figure.synthetic);
     for (std::size_t cell = 0; cell < map.values.size(); ++cell) {
+        csv.addPlain("Cell");
         addOnAxis(csv, figure.x, map.middleOf(cell).first);
         addOnAxis(csv, figure.y, map.middleOf(cell).second);
         addOnAxis(csv, classes, map.values[cell]);
         csv.endRow();
     }
+    addNotes(csv, figure, 1);
     return csv.take();
 }
 
@@ -48,7 +67,8 @@ void addPoint(CsvWriter& csv, const Figure& figure, const Series& series, std::s
     } else {
         csv.add(figure.categories[row]);
     }
-    addOnAxis(csv, figure.y, series.y[row]);
+    // A layer of a stack is given as its own thickness.
+    addOnAxis(csv, figure.y, series.y[row] - (series.mark == Mark::Layer ? series.from[row] : 0));
     if (starts)
         addOnAxis(csv, span ? figure.x : figure.y,
                   series.from.empty() ? kMissing : series.from[row]);
@@ -77,6 +97,7 @@ std::string toCsv(const Figure& figure) {
             csv.endRow();
         }
     }
+    addNotes(csv, figure, headings.size() - 3);
     return csv.take();
 }
 

@@ -55,7 +55,7 @@ Figure shapFigure(const TrainingResult& result) {
 Figure beeswarmFigure(const TrainingResult& result) {
     const Explanation& explanation = result.explanation;
     Figure figure{.id = "beeswarm",
-                  .title = "SHAP of every day",
+                  .title = fmt::format("SHAP of each of {} test days", explanation.testRows.size()),
                   .x = {"SHAP", result.unit},
                   .series = {{.name = "Low value", .mark = Mark::Points},
                              {.name = "Middle", .mark = Mark::Points, .colour = 2},
@@ -124,7 +124,8 @@ Figure waterfallFigure(const TrainingResult& result, std::size_t row) {
     const std::size_t testRow = explanation.testRows[row];
     double sum = explanation.attributions.bases[row];
     Figure figure{.id = "waterfall",
-                  .title = fmt::format("From the base value to the prediction for {}",
+                  .title = fmt::format("From the base value to the prediction for {}{}",
+                                       result.calendar == Calendar::Dates ? "" : "day ",
                                        formatDay(result.testDays[testRow], result.calendar)),
                   .x = {result.targetLabel, result.unit},
                   .series = {{.name = "Raises", .mark = Mark::Spans, .colour = 5},

@@ -14,6 +14,7 @@
 #include "driver.h"
 #include "ui/figures/figure_export.h"
 #include "ui/figures/figure_panel.h"
+#include "ui/figures/plot_ranges.h"
 #include "ui/figures/thinning.h"
 
 namespace digestwin::testing {
@@ -160,15 +161,44 @@ private Q_SLOTS:
         QCOMPARE(kept.y, (std::vector<double>{4, 10, 8}));
     }
 
+    void aZoomBetweenSamplesKeepsTheLineWithinItsAxes() {
+        const Span y = ySpanWithin({.series = {{"", {0, 10, 20}, {0, 100, 101}}}}, {5, 20}, false);
+        QVERIFY(y.holds(50) && !y.holds(40));
+    }
+
+    void everyBarKeepsItsNameOrTheSizeIsRefused() {
+        Figure bars{.y = {"Value"}, .series = {{.mark = Mark::Bars}}};
+        Figure rows{.x = {"Value"}, .series = {{.mark = Mark::Points}}};
+        for (int row = 0; row < 12; ++row) {
+            bars.categories.push_back("name" + std::to_string(row));
+            bars.series[0].y.push_back(row);
+        }
+        rows.y.names = bars.categories;
+        rows.series[0].x = rows.series[0].y = bars.series[0].y;
+        for (const Figure& figure : {bars, rows}) {
+            int refused = 0;
+            for (int heightMm = 40; heightMm < 80; ++heightMm) {
+                QString words;
+                const QString error = errorOf(
+                    [&] { words = wordsIn(fileOf({figure, {.heightMm = heightMm}}, "svg")); });
+                refused += error.contains("Give it a height of") ? 1 : 0;
+                QVERIFY2(error.contains("Give it a height of") || words.count("name") == 12,
+                         qPrintable(words));
+            }
+            QVERIFY(refused > 0 && refused < 20);
+        }
+    }
+
     void theDataAreTheFiguresOwn() {
         const Figure figure{.x = Axis::time(Calendar::Dates),
                             .y = {"Gas", "m3/d"},
                             .series = {{"=A1", {0, 1, 2}, {1.5, kMissing, 3}},
-                                       {"Band", {31}, {9}, Mark::Area, 0, false, {7}}},
+                                       {"Band", {31}, {9}, Mark::Area, 0, false, {7}},
+                                       {"Layer", {31}, {9}, Mark::Layer, 0, false, {7}}},
                             .synthetic = true};
         QCOMPARE(toQString(toCsv(figure)),
                  "Series,Date,Gas (m³/d),From,Synthetic\n\"'=A1\",1970-01-01,1.5,,1\n"
-                 "\"'=A1\",1970-01-03,3,,1\nBand,1970-02-01,9,7,1\n");
+                 "\"'=A1\",1970-01-03,3,,1\nBand,1970-02-01,9,7,1\nLayer,1970-02-01,2,7,1\n");
     }
 
     void aFailureNamesItsCauseAndLeavesTheFile() {

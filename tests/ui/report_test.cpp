@@ -13,6 +13,8 @@
 #include "studies/forecast/forecast.h"
 #include "studies/manifest.h"
 #include "studies/project/rerun.h"
+#include "studies/report/provenance.h"
+#include "studies/scenario_io.h"
 #include "ui/report/pages_view.h"
 #include "ui/report/report_page.h"
 
@@ -212,6 +214,27 @@ private Q_SLOTS:
         const QJsonObject manifest =
             parseJson(std::get<Passage>(chapter.parts.back().content).text);
         QVERIFY(std::get<Scenario>(requestOf(manifest)) == presetNamed("rescue"));
+    }
+
+    void aFeedFileIsNamedWithoutItsFolder() {
+        Project project;
+        attachFeedFile(project.scenario, scratch_.write("feed.csv", "Time,Q_in\n1,4\n2,5\n3,4\n"));
+        const Chapter chapter = chapterOf(project, ReportPlan::kTwin);
+        VERIFY_CONTAINS(toQString(std::get<Passage>(chapter.parts.back().content).text),
+                        R"(feed_file = \"feed.csv\")");
+    }
+
+    void whatARunVariedOrALogDroveIsNotListedAsFixed() {
+        const Scenario scenario = presetNamed("well-loaded");
+        const Sheet varied =
+            parametersSheet(parseJson(R"({"options": {"vary": ["K_I=50:500:log"]}})"), scenario);
+        QCOMPARE(varied.where("key", "K_I").texts("value").at(0), "varied, 50 to 500 mmol/L");
+        QCOMPARE(varied.where("key", "Q_in").rows.size(), 1U);
+        const Sheet driven =
+            parametersSheet(parseJson(R"({"data": {"file": "log.csv"}})"), scenario);
+        QVERIFY(driven.where("key", "Q_in").rows.empty() &&
+                driven.where("key", "days").rows.empty());
+        QCOMPARE(driven.where("key", "K_I").rows.size(), 1U);
     }
 
     void aSimulationThatComesOutOtherwiseSaysSo() {

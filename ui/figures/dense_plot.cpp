@@ -21,8 +21,12 @@ public:
           within_(within),
           paint_(std::move(paint)) {}
 
+    int beyond = 0;  ///< The pixels that it may also take at their right.
+
 protected:
-    [[nodiscard]] QRect clipRect() const override { return within_->rect(); }
+    [[nodiscard]] QRect clipRect() const override {
+        return within_->rect().adjusted(0, 0, beyond, 0);
+    }
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override {
         painter->setAntialiasing(false);
     }
@@ -50,7 +54,7 @@ public:
 
         // The plot owns these.
         new Painted(axes, "grid", [this](QPainter& painter) { notes().paintBands(painter); });
-        new Painted(axes, "axes", [this](QPainter& painter) {
+        labels_ = new Painted(axes, "axes", [this](QPainter& painter) {
             notes().paintGuides(painter);
             notes().paintContoursAndMarkers(painter);
         });
@@ -102,6 +106,8 @@ public:
             shown.y.to = std::lerp(shown.y.from, shown.y.to, 1 / (1 - std::max(0.0, taken - 0.06)));
             plot_->yAxis->setRangeUpper(shown.y.to);
         }
+        labels_->beyond = qCeil(shown.marginForLabels());
+        plot_->axisRect()->setMinimumMargins({0, 6, std::max(16, labels_->beyond + 2), 0});
         addAll([&](const Series& series) { return thinned(series, shown.x, shown.y, size); });
         const double across = size.width() * (figure.y.names.empty() ? 0.8 : 0.9 - kNamesShare);
         for (const auto& [axis, length] :
@@ -254,6 +260,7 @@ private:
 
     Dress dress_;
     QCustomPlot* plot_;
+    Painted* labels_ = nullptr;
     QCPAxis* bar_ = nullptr;
     std::shared_ptr<const Figure> figure_ = std::make_shared<Figure>();
     Look look_ = Look::onScreen();

@@ -162,9 +162,13 @@ private:
         if (origin != nullptr && !folder) {
             QPushButton* all = add(tr("Export all…"), [this, run = QPointer(origin)] {
                 if (run.isNull()) return;
+                std::vector<Figure> others = dynamic_cast<FigureSource&>(*run).allFigures();
+                // What has been typed here goes along.
+                const auto same = std::ranges::find(others, figure().id, &Figure::id);
+                if (same != others.end()) *same = figure();
                 remember();
                 accept();
-                askToExportAll(run, dynamic_cast<FigureSource&>(*run).allFigures());
+                askToExportAll(run, std::move(others));
             });
             all->setToolTip(tr("Write all of this run's figures into a folder"));
         }

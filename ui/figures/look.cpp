@@ -22,11 +22,12 @@ QColor greyBetween(int first, int last, int place, int count) {
 constexpr std::array kDashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
                              Qt::DashDotDotLine};
 
-/// By its place among the series that are drawn as it is.
+/// By its place among the series that are drawn as it is. A band goes with the line of its colour.
 Ink greyInkOf(const Figure& figure, const Series& series) {
     std::set<int> colours;
     for (const Series& other : figure.series) {
-        if (other.mark == series.mark) colours.insert(other.colour);
+        if (other.mark == (series.mark == Mark::Area ? Mark::Line : series.mark))
+            colours.insert(other.colour);
     }
     const auto place =
         static_cast<int>(std::distance(colours.begin(), colours.find(series.colour)));
@@ -37,7 +38,7 @@ Ink greyInkOf(const Figure& figure, const Series& series) {
         const bool lined = std::ranges::count(figure.series, Mark::Line, &Series::mark) > 0;
         return {greyBetween(lined ? 0x70 : 0, 0x98, place, count), Qt::SolidLine, place};
     }
-    if (series.mark == Mark::Area) return {Qt::black};
+    if (series.mark == Mark::Area) return {Qt::black, kDashes.at(place % kDashes.size())};
     return {greyBetween(count > 2 ? 0x38 : 0x58, 0xc8, place, count)};
 }
 

@@ -16,7 +16,8 @@ constexpr int kNotePixels = 10;
 class Labels {
 public:
     explicit Labels(const PlotNotes& notes)
-        : font_(notes.look.font(kNotePixels)), area_(notes.area) {}
+        : font_(notes.look.font(kNotePixels)),
+          area_(notes.area.adjusted(0, 0, notes.marginForLabels(), 0)) {}
 
     [[nodiscard]] QSizeF sizeOf(const QString& text) const {
         return {QFontMetricsF(font_).horizontalAdvance(text) + 4, font_.pixelSize() + 3.0};
@@ -32,8 +33,7 @@ public:
             std::max(area_.top(), std::min(topLeft.y(), area_.bottom() - size.height() - 1));
         QRectF box({left, top}, size);
         for (int row = 0; row < rows && !text.isEmpty() && box.top() >= area_.top(); ++row) {
-            const auto other = std::ranges::find_if(
-                placed_, [&](const auto& own) { return own.first.intersects(box); });
+            const auto other = crossedBy(box);
             if (other == placed_.end()) {
                 placed_.emplace_back(box, text);
                 return;
@@ -54,6 +54,36 @@ public:
         add(text, middle - QRectF({}, sizeOf(text)).center());
     }
 
+    /// On the side of the dot that is furthest from the other dots and labels, within the plot.
+    void addBeside(const QString& text, QPointF dot, const std::vector<QPointF>& dots) {
+        const QSizeF size = sizeOf(text);
+        const auto boxAt = [&](QPointF side) {
+            const QPointF middle = dot + QPointF(side.x() * (size.width() / 2 + 6),
+                                                 side.y() * (size.height() / 2 + 6));
+            return QRectF(middle - QRectF({}, size).center(), size);
+        };
+        const auto roomAt = [&](QPointF side) {
+            const QRectF box = boxAt(side);
+            double room = area_.contains(box) && crossedBy(box) == placed_.end() ? 20 : -1;
+            for (const QPointF other : dots) {
+                const QPointF nearest(std::clamp(other.x(), box.left(), box.right()),
+                                      std::clamp(other.y(), box.top(), box.bottom()));
+                if (other != dot) room = std::min(room, QLineF(other, nearest).length());
+            }
+            return room;
+        };
+        add(text, boxAt(std::ranges::max({QPointF(0, -1),
+                                          {0, 1},
+                                          {-1, 0},
+                                          {1, 0},
+                                          {-0.8, -0.8},
+                                          {0.8, 0.8},
+                                          {0.8, -0.8},
+                                          {-0.8, 0.8}},
+                                         {}, roomAt))
+                      .topLeft());
+    }
+
     void paint(QPainter& painter, QColor ink, QColor backing) const {
         painter.setFont(font_);
         painter.setPen(ink);
@@ -64,9 +94,16 @@ public:
     }
 
 private:
+    using Placed = std::vector<std::pair<QRectF, QString>>;
+
+    [[nodiscard]] Placed::const_iterator crossedBy(const QRectF& box) const {
+        return std::ranges::find_if(placed_,
+                                    [&](const auto& own) { return own.first.intersects(box); });
+    }
+
     QFont font_;
     QRectF area_;
-    std::vector<std::pair<QRectF, QString>> placed_;
+    Placed placed_;
 };
 
 /// Those of bands and vertical guides. Paper has room made for more than one row.
@@ -112,6 +149,19 @@ void PlotNotes::paintBands(QPainter& painter) const {
     }
 }
 
+double PlotNotes::marginForLabels() const {
+    double widest = 0;
+    for (const Guide& guide : figure.guides) {
+        if (look.printed && guide.kind == Guide::Kind::Horizontal && y.holds(guide.value) &&
+            !guide.label.empty())
+            widest = std::max(
+                widest,
+                QFontMetricsF(look.font(kNotePixels)).horizontalAdvance(toQString(guide.label)) +
+                    6);
+    }
+    return widest;
+}
+
 double PlotNotes::labelDepth() const {
     return labelsAtTheTop(*this).depth();
 }
@@ -131,7 +181,8 @@ void PlotNotes::paintGuides(QPainter& painter) const {
             painter.drawLine(line);
             const QSizeF size = labels.sizeOf(toQString(guide.label));
             labels.add(toQString(guide.label),
-                       line.p2() - QPointF(size.width(), size.height() + 1));
+                       line.p2() - (look.printed ? QPointF(-1, size.height() / 2)
+                                                 : QPointF(size.width(), size.height() + 1)));
         } else if (guide.kind == Guide::Kind::Vertical && x.holds(guide.value)) {
             painter.drawLine(vertical(guide.value));
         }
@@ -157,18 +208,19 @@ void PlotNotes::paintContoursAndMarkers(QPainter& painter) const {
         levels.emplace_back(toQString(contour.label),
                             pieces.elementAt(pieces.elementCount() * 3 / 4));
     }
-    painter.setPen(QPen(theme.surface, 1.5));
-    painter.setBrush(theme.text);
-    // Above and below in turn, as two may be close.
-    double lift = -4.0 - look.font(kNotePixels).pixelSize();
-    for (const Marker& marker : figure.markers) {
-        if (!x.holds(marker.x) || !y.holds(marker.y)) continue;
-        const QPointF at = pixel(marker.x, marker.y);
-        painter.drawEllipse(at, 5, 5);
-        labels.addAround(toQString(marker.label), at + QPointF(0, std::exchange(lift, -lift)));
-    }
+    std::vector<Marker> markers = figure.markers;
+    std::erase_if(markers,
+                  [this](const Marker& own) { return !x.holds(own.x) || !y.holds(own.y); });
+    std::vector<QPointF> dots;
+    for (const Marker& marker : markers) dots.push_back(pixel(marker.x, marker.y));
+    for (std::size_t i = 0; i < dots.size(); ++i)
+        labels.addBeside(toQString(markers[i].label), dots[i], dots);
     for (const auto& [label, at] : levels) labels.addAround(label, at);
     labels.paint(painter, theme.text, theme.surface);
+    painter.setPen(QPen(theme.surface, 1.5));
+    painter.setBrush(theme.text);
+    const double radius = look.printed ? 4 : 5;
+    for (const QPointF dot : dots) painter.drawEllipse(dot, radius, radius);
 }
 
 void PlotNotes::paintFocus(QPainter& painter, double level) const {

@@ -12,6 +12,9 @@ struct PlotNotes {
     Span x;
     Span y;
 
+    /// On paper, the labels of levels stand to the right of the plot, where they hide no data.
+    [[nodiscard]] double marginForLabels() const;
+
     /// How many pixels the labels at the top take.
     [[nodiscard]] double labelDepth() const;
 

@@ -42,6 +42,8 @@ public:
             return;
         }
         constexpr double kSecondsPerDay = 86400;
+        // More ticks than days would repeat a date.
+        setTickCount(std::clamp(static_cast<int>(range.size()), 1, tickCount()));
         setDateTimeFormat(range.size() > 150 ? "MMM yyyy" : "d MMM yy");
 
         QCPAxisTickerDateTime::generate(range * kSecondsPerDay, QLocale::c(), format, precision,
@@ -244,7 +246,12 @@ void addSeries(QCustomPlot& plot, const Series& series, const Ink& ink, const Lo
     }
     QCPGraph& graph = addGraph(plot, series, series.y, look);
     if (series.mark == Mark::Area || series.mark == Mark::Layer) {
-        graph.setChannelFillGraph(&addGraph(plot, series, series.from, look));
+        QCPGraph& lower = addGraph(plot, series, series.from, look);
+        graph.setChannelFillGraph(&lower);
+        if (look.grey && series.mark == Mark::Area) {
+            graph.setPen(QPen(QColor(0x707070), 0.5, ink.dash, Qt::FlatCap));
+            lower.setPen(graph.pen());
+        }
         graph.setBrush(ink.colour);
     } else if (series.mark == Mark::Line && series.x.size() > 1) {
         graph.setPen(

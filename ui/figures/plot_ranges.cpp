@@ -15,6 +15,8 @@ public:
         highest_ = std::max(highest_, value);
     }
 
+    [[nodiscard]] double lowest() const { return lowest_; }
+
     /// Never so narrow that it would magnify rounding into a curve.
     [[nodiscard]] Span padded(double share) const {
         if (lowest_ > highest_) return {0, 1};
@@ -30,11 +32,28 @@ private:
     double highest_ = -std::numeric_limits<double>::infinity();
 };
 
+/// Where a line passes the ends of `x` between two of its points.
+void addCrossings(Extent& extent, const Series& line, Span x) {
+    for (const double edge : {x.from, x.to}) {
+        const std::size_t next = std::ranges::upper_bound(line.x, edge) - line.x.begin();
+        if (next == 0 || next == line.x.size()) continue;
+        const double share = (edge - line.x[next - 1]) / (line.x[next] - line.x[next - 1]);
+        for (const std::vector<double>* values : {&line.y, &line.from}) {
+            if (!values->empty())
+                extent.add(std::lerp((*values)[next - 1], (*values)[next], share));
+        }
+    }
+}
+
 Span cellsSpan(double first, double step, int count) {
     return {first - step / 2, first + step * (count - 0.5)};
 }
 
 }  // namespace
+
+bool isJoined(Mark mark) {
+    return mark == Mark::Line || mark == Mark::Area || mark == Mark::Layer;
+}
 
 bool isParity(const Figure& figure) {
     return std::ranges::count(figure.guides, Guide::Kind::Diagonal, &Guide::kind) > 0;
@@ -46,7 +65,7 @@ Span wholeXSpan(const Figure& figure) {
     double margin = 0;
     for (const Series& series : figure.series) {
         if (series.x.empty()) continue;
-        if (series.mark == Mark::Line || series.mark == Mark::Area || series.mark == Mark::Layer) {
+        if (isJoined(series.mark)) {
             extent.add(series.x.front());
             extent.add(series.x.back());
             continue;
@@ -69,6 +88,7 @@ Span ySpanWithin(const Figure& figure, Span x, bool fromZero) {
     Extent extent;
 
     for (const Series& series : figure.series) {
+        if (isJoined(series.mark)) addCrossings(extent, series, x);
         for (std::size_t i = 0; i < series.x.size(); ++i) {
             if (series.x[i] < x.from || series.x[i] > x.to) continue;
             extent.add(series.y[i]);
@@ -82,7 +102,7 @@ Span ySpanWithin(const Figure& figure, Span x, bool fromZero) {
     // The room above is for a curve to rise into while a slider holds the axes.
     extent.add(0);
     const double top = extent.padded(0.2).to;
-    return {-0.01 * top, top};
+    return {std::min(-0.01 * top, extent.lowest()), top};
 }
 
 Span keptWithin(Span wanted, Span whole) {

@@ -13,6 +13,9 @@ Span ySpanWithin(const Figure& figure, Span x, bool fromZero);
 /// `wanted`, moved and cut to lie within `whole`.
 Span keptWithin(Span wanted, Span whole);
 
+/// Whether its points are joined in the order of x.
+bool isJoined(Mark mark);
+
 bool isParity(const Figure& figure);
 
 }  // namespace digestwin

@@ -1,6 +1,7 @@
 #include "ui/figures/printed_figure.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <QPainter>
 
@@ -18,6 +19,20 @@ constexpr int kSmallPixels = 11;
 constexpr double kEdge = 3;
 constexpr double kKeyWidth = 24;
 constexpr double kKeyHeight = 15;
+
+/// The libraries leave out names that are closer together.
+constexpr double kTightRow = 14;
+
+const std::vector<std::string>& rowNamesOf(const Figure& figure) {
+    return figure.categories.empty() ? figure.y.names : figure.categories;
+}
+
+/// With `row` pixels for each name beside it.
+double plotHeightFor(const Figure& figure, double row) {
+    const double axis = figure.x.names.empty() ? 62 : 120;
+    return std::max(90.0, axis + row * static_cast<double>(rowNamesOf(figure).size() +
+                                                           (figure.guides.size() > 1 ? 1 : 0)));
+}
 
 const ParameterTable& printLimits() {
     static const ParameterTable kLimits{
@@ -62,10 +77,14 @@ PrintedFigure::PrintedFigure(Figure figure, const PrintStyle& style, std::option
     const double below = layOutLegend();
     const double height = style.heightMm ? *style.heightMm * kPixelsPerMm / scale_ - above - below
                                          : suitedPlotHeight();
-    if (size_.width() < 180 || height < 90) {
-        throw InputError("{} has no room for its plot. Make it larger, or its font smaller.",
-                         inQuotes(figure_.title));
-    }
+    const auto refuseBelow = [&](double has, double needs, const char* side, double besides) {
+        if (has >= needs) return;
+        throw InputError(
+            "{} has no room for its plot. Give it a {} of {:.0f} mm or more, or a smaller font.",
+            inQuotes(figure_.title), side, std::ceil((needs + besides) * scale_ / kPixelsPerMm));
+    };
+    refuseBelow(size_.width(), 168, "width", 0);
+    refuseBelow(height, plotHeightFor(figure_, kTightRow), "height", above + below);
     size_.setHeight(above + height + below);
     const double width = isParity(figure_) ? std::min(size_.width(), height + 30) : size_.width();
     plot_ = QRect(qRound((size_.width() - width) / 2), qRound(above), static_cast<int>(width),
@@ -95,7 +114,8 @@ double PrintedFigure::layOutHeading() {
 double PrintedFigure::layOutLegend() {
     for (const Series& series : figure_.series) {
         const QString name = toQString(series.name);
-        if (figure_.series.size() > 1 && !name.isEmpty() &&
+        const bool inner = series.reference && series.mark == Mark::Area;
+        if (figure_.series.size() > 1 && !name.isEmpty() && !inner &&
             std::ranges::count(legend_, name, &Key::name) == 0) {
             const bool lone = series.mark == Mark::Line && series.x.size() == 1;
             legend_.push_back(
@@ -130,13 +150,12 @@ double PrintedFigure::layOutLegend() {
 }
 
 double PrintedFigure::suitedPlotHeight() const {
-    constexpr double kAxis = 55;
     constexpr double kTallest = 800;
     const double width = size_.width();
     if (isParity(figure_)) return std::min(width - 30, 400.0);
     const bool barred = !figure_.categories.empty();
-    const std::vector<std::string>& names = barred ? figure_.categories : figure_.y.names;
-    if (names.empty()) return std::clamp(0.66 * width, 130.0, figure_.heatMap ? 380.0 : 270.0);
+    const std::vector<std::string>& names = rowNamesOf(figure_);
+    if (names.empty()) return std::clamp(0.66 * width, 150.0, figure_.heatMap ? 380.0 : 270.0);
 
     double row = barred ? 8 + 8.0 * static_cast<double>(figure_.series.size()) : 19;
     for (const std::string& name : names) {
@@ -144,9 +163,8 @@ double PrintedFigure::suitedPlotHeight() const {
             wrapped(toQString(name), look_.font(kSmallPixels), kNamesShare * width, 3);
         row = std::max(row, 6 + 14.0 * static_cast<double>(lines.size()));
     }
-    const double slanted = figure_.x.names.empty() ? 0 : 60;
-    return std::clamp(kAxis + slanted + row * static_cast<double>(names.size() + 1), 130.0,
-                      kTallest);
+    return std::max(std::clamp(plotHeightFor(figure_, row), 130.0, kTallest),
+                    plotHeightFor(figure_, kTightRow));
 }
 
 void PrintedFigure::paint(const Canvas& canvas) const {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "ui/figures/plot_ranges.h"
+
 namespace digestwin {
 namespace {
 
@@ -72,8 +74,7 @@ void keepWithin(std::vector<double>& values, Span span) {
 }  // namespace
 
 Series thinned(const Series& series, Span x, Span y, QSize size) {
-    const bool joined =
-        series.mark == Mark::Line || series.mark == Mark::Area || series.mark == Mark::Layer;
+    const bool joined = isJoined(series.mark);
     Series kept{series.name, {}, {}, series.mark, series.colour, series.reference};
     if (joined && (series.x.empty() || series.x.back() < x.from || series.x.front() > x.to))
         return kept;

@@ -75,10 +75,13 @@ void exportProject(const QCommandLineParser& parser) {
     std::vector<std::shared_ptr<const Chapter>> chapters;
     for (const int run : runsOf(parser, project))
         chapters.push_back(std::make_shared<const Chapter>(chapterOf(project, run)));
-    if (parser.isSet("report"))
-        saveReport(composeReport(project.report, chapters), valueOf(parser, "report"));
+    // Nothing is written until all is drawn.
+    const std::string out = valueOf(parser, "report");
+    const std::string report =
+        out.empty() ? "" : fileOf(composeReport(project.report, chapters), fileSuffix(out));
     if (parser.isSet("figures"))
         saveFigures(figuresOf(chapters), style, valueOf(parser, "figures"), format);
+    if (!out.empty()) writeFile(out, report);
 }
 
 }  // namespace

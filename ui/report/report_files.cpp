@@ -98,10 +98,8 @@ void requireReportFile(const std::string& path) {
     requireWritable(path);
 }
 
-void saveReport(const Report& report, const std::string& path, const Monitor& monitor) {
-    requireReportFile(path);
-    writeFile(path,
-              fileSuffix(path) == "pdf" ? pdfOfReport(report, monitor) : htmlOf(report, monitor));
+std::string fileOf(const Report& report, std::string_view suffix, const Monitor& monitor) {
+    return suffix == "pdf" ? pdfOfReport(report, monitor) : htmlOf(report, monitor);
 }
 
 }  // namespace digestwin

@@ -73,7 +73,7 @@ ReportPage::ReportPage(Document& document)
 
     connect(&document, &Document::replaced, this, [this] {
         chapters_.clear();
-        waiting_ = {};
+        waiting_.clear();
         showPlan();
     });
     connect(&document, &Document::changed, this, [this] {
@@ -220,7 +220,7 @@ void ReportPage::outdate() {
     stale_ = true;
     job_.abandon();
     progress_->hide();
-    if (isVisible()) pause_.start();
+    if (isVisible() || !waiting_.empty()) pause_.start();
 }
 
 void ReportPage::compose() {
@@ -238,7 +238,7 @@ void ReportPage::compose() {
         progress_->hide();
         preview_->present(draft_ ? std::shared_ptr<const ReportPages>(draft_, &draft_->pages)
                                  : nullptr);
-        if (const auto action = std::exchange(waiting_, {}); action && draft_) withDraft(action);
+        for (auto& action : std::exchange(waiting_, {})) withDraft(std::move(action));
     };
     job_.start(
         [project = document_.project(), read = chapters_, keep,
@@ -273,7 +273,8 @@ void ReportPage::compose() {
 
 void ReportPage::withDraft(std::function<void(const Draft&)> action) {
     if (!upToDate()) {
-        waiting_ = std::move(action);
+        waiting_.push_back(std::move(action));
+        message_->showNote(tr("That will follow once the pages are ready."));
         if (stale_) compose();
     } else if (const auto draft = draft_) {
         message_->attempt([&] { action(*draft); });
@@ -285,8 +286,9 @@ void ReportPage::askToWrite(const QString& filter) {
     askToSave(this, tr("Write the report"), {filter}, "report", [this](const std::string& path) {
         requireReportFile(path);
         const auto write = [this, path](const Draft& draft) {
-            if (runWithProgress(
-                    this, [&](const Monitor& monitor) { saveReport(draft.report, path, monitor); }))
+            if (runWithProgress(this, [&](const Monitor& monitor) {
+                    writeFile(path, fileOf(draft.report, fileSuffix(path), monitor));
+                }))
                 message_->showNote(tr("Wrote %1.").arg(toQString(fileName(path))));
         };
         // Queued, so that the file dialog is gone first.

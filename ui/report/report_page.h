@@ -61,7 +61,7 @@ private:
     PagesView* preview_;
     Chapters chapters_;                   ///< Those that have been read, by their runs.
     std::shared_ptr<const Draft> draft_;  ///< Null if it could not be made.
-    std::function<void(const Draft&)> waiting_;
+    std::vector<std::function<void(const Draft&)>> waiting_;
     bool stale_ = true;
     QTimer pause_;  ///< After the last key.
     Job job_;

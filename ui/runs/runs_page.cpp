@@ -8,6 +8,7 @@
 #include "core/qt_text.h"
 #include "studies/project/comparison.h"
 #include "studies/project/rerun.h"
+#include "studies/report/report.h"
 #include "ui/figures/figure_panel.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
@@ -83,6 +84,14 @@ std::vector<RunRecord> RunsPage::chosen() const {
     for (const std::size_t row : runs_->chosenRows())
         runs.push_back(document_.project().runs.at(row));
     return runs;
+}
+
+std::vector<Figure> RunsPage::allFigures() const {
+    std::vector<std::shared_ptr<const Chapter>> chapters;
+    for (const RunRecord& run : chosen())
+        chapters.push_back(
+            std::make_shared<const Chapter>(chapterOf(document_.project(), run.number)));
+    return figuresOf(chapters);
 }
 
 void RunsPage::showRuns() {

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "ui/document/document.h"
+#include "ui/figures/export_dialog.h"
 #include "ui/job.h"
 
 class QPushButton;
@@ -16,11 +17,14 @@ class Progress;
 class TextTable;
 
 /// The project's runs. Those that are selected are compared, and one can be opened or repeated.
-class RunsPage : public QWidget {
+class RunsPage : public QWidget, public FigureSource {
     Q_OBJECT
 
 public:
     explicit RunsPage(Document& document);
+
+    /// Of the selected runs.
+    [[nodiscard]] std::vector<Figure> allFigures() const override;
 
 Q_SIGNALS:
     void twinWanted();

@@ -241,6 +241,7 @@ private:
         findings_.add(
             Figure{.id = "best-flow",
                    .title = "Steady methane in the coldest season",
+                   .caption = "Scenario: " + options_.scenario.name,
                    .x = {"Feed flow", "m3/d"},
                    .y = {.label = "Methane", .unit = "NL/d", .fromZero = true},
                    .series = {std::move(curve)},

@@ -44,8 +44,12 @@ void Fan::addSortedDay(std::span<const float> sorted) {
 void Fan::draw(Figure& figure, std::span<const int> days, const std::string& name, int colour,
                bool labelled) const {
     figure.series.push_back(
-        areaOverDays(labelled ? "90 % and half of the members" : "", days, p05, p95, colour));
-    figure.series.push_back(areaOverDays({}, days, p25, p75, colour));
+        areaOverDays(labelled ? "5 to 95 % (darker: 25 to 75 %)" : name + ", 5 to 95 %", days, p05,
+                     p95, colour));
+    figure.series.back().reference = !labelled;
+    figure.series.push_back(
+        areaOverDays(labelled ? "25 to 75 %" : name + ", 25 to 75 %", days, p25, p75, colour));
+    figure.series.back().reference = true;
     figure.series.push_back(lineOverDays(name, days, p50, colour));
 }
 

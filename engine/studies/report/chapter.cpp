@@ -131,8 +131,8 @@ void addProvenance(Parts& parts, const QJsonObject& manifest, const Scenario* sc
     addPart(before, splitSheet(manifest), true, "source/");
     parts.insert(parts.begin(), before.begin(), before.end());
     if (scenario != nullptr) {
-        addPart(parts, eventsSheet(*scenario), true, "source/");
-        addPart(parts, parametersSheet(*scenario), true, "source/");
+        addPart(parts, eventsSheet(manifest, *scenario), true, "source/");
+        addPart(parts, parametersSheet(manifest, *scenario), true, "source/");
     }
     parts.push_back({"manifest", "Manifest", true,
                      Passage{Passage::Kind::Code, manifestText(manifest, scenario)}});

@@ -1,5 +1,8 @@
 #include "studies/report/provenance.h"
 
+#include <algorithm>
+
+#include <QFileInfo>
 #include <QJsonDocument>
 
 #include <fmt/format.h>
@@ -7,6 +10,8 @@
 #include "core/files.h"
 #include "core/qt_text.h"
 #include "core/text.h"
+#include "process/scenario_file.h"
+#include "studies/explore/range.h"
 #include "studies/manifest.h"
 
 namespace digestwin {
@@ -14,6 +19,11 @@ namespace {
 
 Sheet listOf(std::string id, std::string title) {
     return {.id = std::move(id), .title = std::move(title), .headings = {{"what"}, {"value"}}};
+}
+
+/// Then a log drives the scenario, whose own feed, events and days do not count.
+bool hasLog(const QJsonObject& manifest) {
+    return manifest["data"]["file"].isString();
 }
 
 std::string describe(const QJsonValue& part) {
@@ -30,19 +40,19 @@ std::string describe(const QJsonValue& part) {
 Sheet sourcesSheet(const QJsonObject& manifest, const Scenario* scenario) {
     Sheet sheet = listOf("sources", "Data");
     const QJsonValue data = manifest["data"];
-    if (data["file"].isString()) {
+    if (hasLog(manifest)) {
         sheet.rows = {{"File", fileName(textOf(data["file"]))},
                       {"Licence", textOf(data["licence"])},
                       {"Citation", textOf(data["citation"])},
                       {"SHA-256", textOf(data["sha256"])}};
     }
     if (scenario == nullptr) return sheet;
-    if (sheet.rows.empty()) sheet.rows.push_back({"Source", "Synthetic: simulated by Digestwin"});
-    sheet.rows.push_back({"Scenario", scenario->name});
+    sheet.rows.push_back({"Reaction model", scenario->model->name});
+    if (hasLog(manifest)) return sheet;
+    sheet.rows.insert(sheet.rows.begin(), {{"Source", "Synthetic: simulated by Digestwin"},
+                                           {"Scenario", scenario->name}});
     if (!scenario->description.empty())
         sheet.rows.push_back({"Description", scenario->description});
-    sheet.rows.push_back({"Reaction model", scenario->model->name});
-    if (data["file"].isString()) return sheet;
     sheet.rows.push_back({"Start", scenario->steadyStart ? "steady on the mean feed" : "as given"});
     if (const auto& feed = scenario->recordedFeed) {
         sheet.rows.push_back({"Feed file", fileName(feed->path)});
@@ -74,20 +84,32 @@ Sheet splitSheet(const QJsonObject& manifest) {
     return sheet;
 }
 
-Sheet parametersSheet(const Scenario& scenario) {
+Sheet parametersSheet(const QJsonObject& manifest, const Scenario& scenario) {
     Sheet sheet{.id = "parameters",
                 .title = "Parameters of the scenario",
                 .headings = {{"key", "Key"}, {"value", "Value"}, {"help", "Meaning"}}};
+    constexpr std::array<std::string_view, 7> kOfTheLog{
+        "Feed", "Plant", "Operation", "Season", "Temperature", "Heat and power", "Start states"};
+    if (hasLog(manifest)) sheet.finding = "The log gives the feed, the temperature and the days.";
+    std::vector<Range> varied;
+    for (const std::string& text : textsOf(manifest["options"]["vary"]))
+        varied.push_back(Range::parse(text));
     for (const Parameter& parameter : scenario.parameters.table()) {
-        if (scenario.whyUnused(parameter.key).empty())
-            sheet.rows.push_back({parameter.key,
-                                  parameter.format(scenario.parameters[parameter.key]),
-                                  parameter.help});
+        std::string value = parameter.format(scenario.parameters[parameter.key]);
+        if (const auto range = std::ranges::find(varied, parameter.key, &Range::key);
+            range != varied.end()) {
+            value = fmt::format("varied, {} to {}", formatNumber(range->low, 6),
+                                parameter.format(range->high));
+        } else if (!scenario.whyUnused(parameter.key).empty() ||
+                   (hasLog(manifest) && std::ranges::count(kOfTheLog, parameter.group) > 0)) {
+            continue;
+        }
+        sheet.rows.push_back({parameter.key, value, parameter.help});
     }
     return sheet;
 }
 
-Sheet eventsSheet(const Scenario& scenario) {
+Sheet eventsSheet(const QJsonObject& manifest, const Scenario& scenario) {
     Sheet sheet{.id = "events",
                 .title = "Events of the scenario",
                 .headings = {{"day", "Day"},
@@ -95,6 +117,7 @@ Sheet eventsSheet(const Scenario& scenario) {
                              {"key", "Key"},
                              {"value", "Value"},
                              {"days", "Lasts (d)"}}};
+    if (hasLog(manifest)) return sheet;
     for (const Event& event : scenario.schedule.events()) {
         const Parameter& parameter = scenario.parameters.describe(event.key);
         const std::string value =
@@ -112,11 +135,8 @@ std::string manifestText(const QJsonObject& manifest, const Scenario* scenario) 
     QJsonObject data = manifest["data"].toObject();
     if (data.contains("file")) data["file"] = toQString(fileName(textOf(data["file"])));
     if (scenario != nullptr && scenario->recordedFeed) {
-        RecordedFeed feed = *scenario->recordedFeed;
-        feed.path = fileName(feed.path);
-        Scenario shared = *scenario;
-        shared.recordedFeed = std::make_shared<const RecordedFeed>(std::move(feed));
-        data["scenario_toml"] = toJson(shared).value("scenario_toml");
+        const QString folder = QFileInfo(toQString(scenario->recordedFeed->path)).absolutePath();
+        data["scenario_toml"] = toQString(toToml(*scenario, folder.toStdString()));
     }
     std::vector<std::string> lines;
     for (const QString& key : manifest.keys()) {

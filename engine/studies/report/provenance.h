@@ -14,10 +14,10 @@ Sheet sourcesSheet(const QJsonObject& manifest, const Scenario* scenario);
 /// Which days trained, validated and tested.
 Sheet splitSheet(const QJsonObject& manifest);
 
-/// Those that act on the run.
-Sheet parametersSheet(const Scenario& scenario);
+/// Those that act on the run, with the range of each that it varied.
+Sheet parametersSheet(const QJsonObject& manifest, const Scenario& scenario);
 
-Sheet eventsSheet(const Scenario& scenario);
+Sheet eventsSheet(const QJsonObject& manifest, const Scenario& scenario);
 
 /// JSON with a line for each of its parts. Files are named without their folders, since a report
 /// is passed on, and a folder may tell of its owner.

@@ -63,7 +63,8 @@ std::vector<int> reportedRuns(const Project& project) {
     const auto consider = [&](int run, bool usual) {
         if (project.report.chooses(run, ReportPlan::kWhole, usual)) numbers.push_back(run);
     };
-    consider(ReportPlan::kTwin, project.runs.empty());
+    consider(ReportPlan::kTwin,
+             project.runs.empty() || project.report.chapters.contains(ReportPlan::kTwin));
     for (const RunRecord& run : project.runs) consider(run.number, true);
     return numbers;
 }

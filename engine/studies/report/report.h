@@ -19,7 +19,8 @@ struct Report {
     std::vector<ReportBlock> blocks;  ///< A sheet's title and finding are passages before it.
 };
 
-/// Those that the project's plan chooses: by default all, or the twin if there are none.
+/// Those that the project's plan chooses: by default all, and the twin if there are none, or
+/// if it has a note or choices.
 std::vector<int> reportedRuns(const Project& project);
 
 /// Throws InputError if there is no chapter.

@@ -33,7 +33,8 @@ std::vector<Figure> allFiguresOf(const TrainingResult& result) {
         figures.push_back(waterfallFigure(result, std::ranges::max_element(rows) - rows.begin()));
     }
     std::ranges::move(evidenceFiguresOf(result), std::back_inserter(figures));
-    for (const auto& [kind, figure] : result.audit.figures) figures.push_back(figure);
+    for (const auto& [kind, figure] : result.audit.figures)
+        figures.emplace_back(figure).caption = result.title;
     return figures;
 }
 

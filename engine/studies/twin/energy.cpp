@@ -115,7 +115,7 @@ Figure energyFigure(const Sheet& energy) {
                   .x = {.label = "Month", .names = energy.texts("month")},
                   .y = {.label = "Heat", .unit = "kWh/d", .fromZero = true},
                   .synthetic = true};
-    for (std::string& name : figure.x.names) name.resize(1);
+
     std::vector<double> places(energy.rows.size());
     std::iota(places.begin(), places.end(), 0);
     figure.series = {{"From the CHP unit", places, energy.numbers("chp_heat"), Mark::Line, 0},
