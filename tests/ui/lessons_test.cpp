@@ -246,7 +246,8 @@ private Q_SLOTS:
             QCOMPARE(driver.find("K_I").isVisible(), shown);
             QTRY_COMPARE(driver.find("Plot 3").isVisible(), !shown);
         }
-        for (const QString page : {"Data", "Train", "Runs", "Feed plan", "Explore"}) {
+        for (const QString page :
+             {"Data", "Train", "Runs", "Feed plan", "Soft sensor", "Explore", "Report"}) {
             driver.click("Show " + page);
             QVERIFY2(fits(), qPrintable(page));
         }

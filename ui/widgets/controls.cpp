@@ -172,7 +172,10 @@ QWidget* makeEmptyView(const QString& sentence, QPushButton* button) {
     auto* layout = new QVBoxLayout(view);
     layout->setSpacing(14);
     layout->addStretch();
-    layout->addWidget(makeLabel(sentence), 0, Qt::AlignCenter);
+    QLabel* label = makeLabel(sentence);
+    label->setWordWrap(true);
+    label->setAlignment(Qt::AlignCenter);
+    layout->addWidget(label);
     layout->addWidget(button, 0, Qt::AlignCenter);
     layout->addStretch();
     return view;
