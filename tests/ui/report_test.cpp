@@ -218,7 +218,9 @@ private Q_SLOTS:
 
     void aFeedFileIsNamedWithoutItsFolder() {
         Project project;
-        attachFeedFile(project.scenario, scratch_.write("feed.csv", "Time,Q_in\n1,4\n2,5\n3,4\n"));
+        attachFeedFile(
+            project.scenario,
+            scratch_.write("feed.csv", "Time,Q_in_m3_d,S1_in_mg_L\n1,4,2000\n2,5,2000\n"));
         const Chapter chapter = chapterOf(project, ReportPlan::kTwin);
         VERIFY_CONTAINS(toQString(std::get<Passage>(chapter.parts.back().content).text),
                         R"(feed_file = \"feed.csv\")");
