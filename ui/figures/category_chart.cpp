@@ -85,9 +85,7 @@ public:
         values->setLabelFormat("%g");
         QBarCategoryAxis* names = categoryAxis(*figure);
         if (look.printed) names->setTitleText(titleOf(figure->x).toHtmlEscaped());
-        values->setTitleText(page_ ? markupOf(wrapped(titleOf(figure->y), look.font(fontPixels()),
-                                                      page_->width() - labelsWidth_ - 60, 3))
-                                   : titleOf(figure->y).toHtmlEscaped());
+        valuesTitle_ = titleOf(figure->y);
         attach(*bars, *names, Qt::AlignLeft, theme);
         attach(*bars, *values, Qt::AlignBottom, theme);
         addErrorBars(*figure, theme);
@@ -136,6 +134,11 @@ private:
 
     /// Qt Charts gives an axis 40 % of the width at most, and clips longer labels at the edge.
     void fitLabels(int chartWidth) const {
+        for (QAbstractAxis* values : view_->chart()->axes(Qt::Horizontal)) {
+            const double length = std::max(60, chartWidth - labelsWidth_ - 45);
+            values->setTitleText(
+                markupOf(wrapped(valuesTitle_, look_.font(fontPixels()), length, 3)));
+        }
         const int overhang = qRound((labelsWidth_ + 16 - 0.4 * chartWidth) / 0.6);
         view_->chart()->setMargins({std::max(page_ ? 3 : 0, overhang), page_ ? 5 : 0, 6, 0});
     }
@@ -181,6 +184,7 @@ private:
     QChartView* view_;
     Look look_ = Look::onScreen();
     std::optional<QSize> page_;  ///< If it is printed.
+    QString valuesTitle_;
     int labelsWidth_ = 0;
 };
 

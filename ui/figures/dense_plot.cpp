@@ -92,6 +92,7 @@ public:
     void draw(std::shared_ptr<const Figure> figure, const Look& look) override {
         dressFor(std::move(figure), look);
         addAll([](const Series& series) -> const Series& { return series; });
+        fitTitles(size());
         fitAxes();
     }
 
@@ -109,10 +110,7 @@ public:
         labels_->beyond = qCeil(shown.marginForLabels());
         plot_->axisRect()->setMinimumMargins({0, 6, std::max(16, labels_->beyond + 2), 0});
         addAll([&](const Series& series) { return thinned(series, shown.x, shown.y, size); });
-        const double across = size.width() * (figure.y.names.empty() ? 0.8 : 0.9 - kNamesShare);
-        for (const auto& [axis, length] :
-             {std::pair(plot_->xAxis, across), {plot_->yAxis, size.height() - 45.0}})
-            axis->setLabel(wrapped(axis->label(), axis->labelFont(), length, 3).join('\n'));
+        fitTitles(size);
         plot_->toPainter(&canvas.plotPainter(), size.width(), size.height());
     }
 
@@ -139,6 +137,11 @@ public:
 
 protected:
     void leaveEvent(QEvent* /*event*/) override { Q_EMIT hovered(std::nullopt); }
+
+    void resizeEvent(QResizeEvent* /*event*/) override {
+        fitTitles(size());
+        plot_->replot(QCustomPlot::rpQueuedReplot);
+    }
 
     void focusInEvent(QFocusEvent* /*event*/) override { repaintOverlay(); }
 
@@ -197,9 +200,9 @@ private:
     void style(QCPAxis& axis, const Axis& description, const QString& suffix) const {
         const Theme& theme = *look_.theme;
         const int pixels = look_.printed ? 12 : 11;
-        const bool titled = look_.printed || (dress_ != Dress::Bare && !description.dates);
+
         axis.setTicker(tickerFor(axis, description, suffix));
-        axis.setLabel(titled ? titleOf(description) : QString());
+
         axis.setLabelFont(look_.font(pixels));
         axis.setLabelColor(theme.text);
         axis.setLabelPadding(3);
@@ -234,6 +237,19 @@ private:
         }
         style(*bar_, {.names = map.classes}, {});
         bar_->setRange(colourRangeOf(map).first, colourRangeOf(map).second);
+    }
+
+    /// A title that is longer than its axis wraps.
+    void fitTitles(QSize room) {
+        const auto fit = [this](QCPAxis& axis, const Axis& description, double length) {
+            const bool titled = look_.printed || (dress_ != Dress::Bare && !description.dates);
+            axis.setLabel(
+                titled ? wrapped(titleOf(description), axis.labelFont(), length, 3).join('\n')
+                       : QString());
+        };
+        fit(*plot_->xAxis, figure_->x,
+            room.width() * (figure_->y.names.empty() ? 0.8 : 0.9 - kNamesShare));
+        fit(*plot_->yAxis, figure_->y, room.height() - (look_.printed ? 45 : 25));
     }
 
     void fitAxes() {

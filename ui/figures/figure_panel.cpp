@@ -19,7 +19,10 @@ FigurePanel::FigurePanel(const QString& name, Dress dress, QWidget* heading)
     // Panels share a row by their stretch alone, whatever they hold.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setMinimumSize(170, 125);
-    if (heading == nullptr) heading = title_ = makeLabel({}, "heading");
+    if (heading == nullptr) {
+        heading = title_ = makeLabel({}, "heading");
+        title_->setWordWrap(true);
+    }
     QToolButton* saveButton = makeIconButton(tr("Export figure"), "save");
     connect(saveButton, &QToolButton::clicked, this,
             [this] { askToExport(this, *figure_, zoom_); });

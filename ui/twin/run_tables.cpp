@@ -65,7 +65,7 @@ int RunTables::wantedHeight() const {
 
 void RunTables::present(std::shared_ptr<const SimulationResult> result) {
     const Sheet sheet = result->balanceSheet();
-    if (!result_) balances_->setHeadings(sheet.labels(), 21);
+    if (!result_) balances_->setHeadings(sheet.labels(), 13);
     result_ = std::move(result);
     warnings_->setEpisodes(result_->episodes, Calendar::DayNumbers);
     balances_->setRows(sheet.rows.size(),

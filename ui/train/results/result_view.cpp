@@ -35,8 +35,9 @@ ResultView::ResultView(const Document& document)
     title_->setWordWrap(true);
     decision_->setWordWrap(true);
     scores_->setSelectionMode(QAbstractItemView::NoSelection);
-    scores_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+
     scores_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scores_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     manifest_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
 
     auto* top = new QHBoxLayout;
@@ -161,12 +162,32 @@ void ResultView::showScores() {
         rows.erase(std::remove_if(rows.begin() + 2, rows.end(), other), rows.end());
     }
     scores_->setHeadings(rows.front(), 10);
-    scores_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+
     scores_->setRows(rows.size() - 1, [rows, model = result_->model](std::size_t row) {
         return TextTable::Row{.cells = rows[row + 1], .bold = rows[row + 1].front() == model};
     });
     scores_->setFixedHeight(scores_->horizontalHeader()->sizeHint().height() +
                             scores_->verticalHeader()->length());
+    fitScores();
+}
+
+void ResultView::resizeEvent(QResizeEvent* /*event*/) {
+    if (result_) fitScores();
+}
+
+// In large type, the last columns give way. The leaderboard and the saved scores have them too.
+void ResultView::fitScores() {
+    QHeaderView& header = *scores_->horizontalHeader();
+    header.setStretchLastSection(false);
+    for (int column = 0; column < header.count(); ++column) header.showSection(column);
+    fitColumns(*scores_);
+    const int room = width() - 24;
+    for (int column = header.count() - 1; column > 2 && header.length() > room; --column)
+        header.hideSection(column);
+    const int air =
+        std::max(0, room - header.length()) / (header.count() - header.hiddenSectionCount());
+    for (int column = 0; column < header.count(); ++column)
+        header.resizeSection(column, header.sectionSize(column) + air);
 }
 
 }  // namespace digestwin

@@ -29,11 +29,15 @@ public:
 
     [[nodiscard]] std::vector<Figure> allFigures() const override;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     QWidget* makePlots();
 
     QWidget* makeSaveButton();
     void showScores();
+    void fitScores();
     void setEvidenceTabs();
 
     const Document& document_;
