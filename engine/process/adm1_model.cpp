@@ -149,7 +149,9 @@ public:
     }
 
     void addMakeUp() {
-        for (const auto& [source, products] : std::initializer_list<std::pair<const char*, Values>>{
+        using Products = std::vector<Values::value_type>;  // A pair would outlive a list's items.
+        for (const auto& [source, products] :
+             std::initializer_list<std::pair<const char*, Products>>{
                  {"xc", {{"sI", 0.1}, {"xI", 0.2}, {"ch", 0.2}, {"pr", 0.2}, {"li", 0.3}}},
                  {"li", {{"fa", 0.95}}},
                  {"su", {{"h2", 0.19}, {"bu", 0.13}, {"pro", 0.27}, {"ac", 0.41}}},
