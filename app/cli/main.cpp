@@ -505,7 +505,7 @@ int main(int argc, char** argv) {
         if (std::fflush(stdout) != 0) throw std::runtime_error("Cannot write to standard output.");
         return code;
     } catch (const std::exception& error) {
-        std::cerr << "digestwin-cli: " << error.what() << '\n';
+        fmt::print(stderr, "digestwin-cli: {}\n", error.what());  // As UTF-8, also on Windows.
         const bool badInput = dynamic_cast<const digestwin::InputError*>(&error) != nullptr;
         return badInput ? digestwin::cli::kBadInput : 1;
     }

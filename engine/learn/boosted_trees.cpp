@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include <QThreadStorage>
+
 #include <fmt/format.h>
 #include <xgboost/c_api.h>
 
@@ -85,6 +87,20 @@ Loss lossOf(int round, std::string_view report) {
             .value_or(std::numeric_limits<double>::max());
     };
     return {round, numberAfter(report.find(':')), numberAfter(report.rfind(':'))};
+}
+
+/// A backtest asks for a row at a time, and each new matrix would read the system's CPU quota.
+DMatrixHandle threadProxy() {
+    // Not thread_local, whose memory MinGW frees before it runs the destructor. It is never
+    // destroyed, as the pool's threads outlive it otherwise.
+    static auto& proxies = *new QThreadStorage<Handle>;
+    if (!proxies.hasLocalData()) {
+        check(XGBSetGlobalConfig(R"({"verbosity": 0})"));
+        DMatrixHandle proxy = nullptr;
+        check(XGProxyDMatrixCreate(&proxy));
+        proxies.setLocalData(Handle(proxy, XGDMatrixFree));
+    }
+    return proxies.localData().get();
 }
 
 /// A copy of the values, or with `shap` of their parts, as XGBoost's buffer lasts only until this
@@ -231,19 +247,12 @@ void BoostedTrees::fit(const Samples& samples, const Monitor& monitor) {
 }
 
 std::vector<double> BoostedTrees::predict(const FeatureRows& rows) const {
-    // A backtest asks for a row at a time, and each new matrix would read the system's CPU quota.
-    thread_local const Handle kProxy = [] {
-        check(XGBSetGlobalConfig(R"({"verbosity": 0})"));
-        DMatrixHandle proxy = nullptr;
-        check(XGProxyDMatrixCreate(&proxy));
-        return Handle(proxy, XGDMatrixFree);
-    }();
     const std::vector<float> floats = toFloats(rows.values);
     const std::string array =
         fmt::format(R"({{"data": [{}, true], "shape": [{}, {}], "typestr": "<f4", "version": 3}})",
                     reinterpret_cast<std::uintptr_t>(floats.data()), rows.size(), rows.width);
     return run(false, [&](const char* config, auto... answer) {
-        return XGBoosterPredictFromDense(booster_.get(), array.c_str(), config, kProxy.get(),
+        return XGBoosterPredictFromDense(booster_.get(), array.c_str(), config, threadProxy(),
                                          answer...);
     });
 }

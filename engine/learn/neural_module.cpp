@@ -3,13 +3,17 @@
 #include <cmath>
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QLibrary>
 
 #include "core/error.h"
+#include "learn/edition.h"
 #include "learn/tabpfn/network.h"
 
 namespace digestwin {
 namespace {
+
+constexpr const char* kModuleName = "digestwin-neural";
 
 struct Loaded {
     const NeuralModule* module = nullptr;
@@ -25,19 +29,27 @@ const Module* madeBy(QLibrary& library) {
 
 const Loaded& loaded() {
     static const Loaded kLoaded = []() -> Loaded {
-        QLibrary library(QCoreApplication::applicationDirPath() + "/digestwin-neural");
+        if (std::string lack = whatThisEditionLacks(); !lack.empty()) return {.failure = lack};
+        QLibrary library(QCoreApplication::applicationDirPath() + "/" + kModuleName);
         if (const auto* module = madeBy<NeuralModule>(library)) {
             if (const auto* tabPfn = madeBy<TabPfnModule>(library)) return {module, tabPfn};
         }
         return {nullptr, nullptr,
-                fmt::format("This Digestwin has no neural module (LibTorch), so it cannot train or "
-                            "run networks. The loader says: {}",
+                fmt::format("The neural module (LibTorch) cannot be loaded, so Digestwin cannot "
+                            "train or run networks. The loader says: {}",
                             library.errorString().toStdString())};
     }();
     return kLoaded;
 }
 
 }  // namespace
+
+std::string whatThisEditionLacks() {
+    const QDir folder(QCoreApplication::applicationDirPath());
+    if (!folder.entryList({QString(kModuleName) + ".*"}).isEmpty()) return {};
+    return "This edition of Digestwin has no neural module (LibTorch), so it cannot train or run "
+           "the LSTM, the MLPs or TabPFN.";
+}
 
 Network untrained(Network network, int inputs, RandomStream& random) {
     const double widest = 1 / std::sqrt(network.recurrent ? network.units : inputs);

@@ -3,6 +3,7 @@
 #include <QFile>
 
 #include "core/random.h"
+#include "support/edition.h"
 #include "support/tabpfn_case.h"
 #include "zipped.h"
 
@@ -156,6 +157,7 @@ private Q_SLOTS:
 
     /// Anything but an InputError ends the test.
     void whatSurvivesAMutationCanBeRun() {
+        if (!hasNetworks()) QSKIP(kNoNetworks);
         const TabPfnCase data(fixture("tabpfn/v2.json"));
         RandomStream random(1, "mutations");
         int run = 0;

@@ -134,7 +134,7 @@ private Q_SLOTS:
         ForecastOptions options = optionsFor(syntheticLog(kLogDays), 1, true);
         options.codigestion = true;
         const TrainingResult result = trainForecast(options);
-        QCOMPARE(result.scores.size(), forecastModels().size() - 1);  // All but the twin.
+        QCOMPARE(result.scores.size(), runnableModels().size() - 1);  // All but the twin.
         const Sheet& days = *result.sheet("comparison-days");
         const Sheet hybrid = result.sheet("comparison")->where("model", kHybrid);
         QCOMPARE(hybrid.numbers("offset_mape_percent").front(),
@@ -166,11 +166,12 @@ private Q_SLOTS:
         const RandomStream random(1, "learner");
         const auto elimination = std::make_shared<FeatureElimination>(
             [] { return std::make_unique<Ridge>(Ridge::Terms::Linear); });
-        for (const auto& learner : std::vector<std::shared_ptr<Regressor>>{
-                 std::make_shared<NearestNeighbours>(NearestNeighbours::Weights::Distance),
-                 std::make_shared<RandomForest>(random, RandomForest::Plan{30, {.leafWeight = 3}}),
-                 std::make_shared<AdaBoost>(random), std::make_shared<Perceptron>(random),
-                 elimination}) {
+        std::vector<std::shared_ptr<Regressor>> learners{
+            std::make_shared<NearestNeighbours>(NearestNeighbours::Weights::Distance),
+            std::make_shared<RandomForest>(random, RandomForest::Plan{30, {.leafWeight = 3}}),
+            std::make_shared<AdaBoost>(random), elimination};
+        if (hasNetworks()) learners.push_back(std::make_shared<Perceptron>(random));
+        for (const auto& learner : learners) {
             learner->fit(training.samples(), {});
             const std::vector<double> predicted = learner->predict(test.samples().features);
             QVERIFY2(score(test.targets, predicted).r2 > 0.8, learner->save().kind.c_str());

@@ -188,8 +188,9 @@ private Q_SLOTS:
         const TrainingResult first = trainForecast(options);
         options.seed = 2;
         const TrainingResult second = trainForecast(options);
-        for (const char* model : {kXgboost, kLstm})
-            QVERIFY(first.scoreOf(model).test.rmse != second.scoreOf(model).test.rmse);
+        QVERIFY(first.scoreOf(kXgboost).test.rmse != second.scoreOf(kXgboost).test.rmse);
+        if (hasNetworks())
+            QVERIFY(first.scoreOf(kLstm).test.rmse != second.scoreOf(kLstm).test.rmse);
     }
 
     void theLeaderboardHasEachHorizon() {
@@ -318,6 +319,7 @@ private Q_SLOTS:
     }
 
     void theFullStudyKeepsEverySeedAndItsPhysicsTermsBite() {
+        if (!hasNetworks()) QSKIP(kNoNetworks);
         ForecastOptions options = optionsFor(syntheticLog(kLogDays));
         options.feedFacts["Feed (t/d)"] = {0.5, 2.5};
         options.fullStudy = true;
@@ -348,6 +350,7 @@ private Q_SLOTS:
     }
 
     void anyForecasterCanBeTheNetworksBaseline() {
+        if (!hasNetworks()) QSKIP(kNoNetworks);
         ForecastOptions options = optionsFor(syntheticLog(kLogDays));
         options.model = kPhysicsResidual;
         options.settings.set("network_rate", 1e-4);
@@ -383,7 +386,8 @@ private Q_SLOTS:
         options.poolReactors = true;
         const TrainingResult pooled = trainForecast(options);
         QCOMPARE(pooled.observed, alone.observed);
-        QVERIFY(pooled.scoreOf(kLstm).validationRmse < alone.scoreOf(kLstm).validationRmse);
+        if (hasNetworks())
+            QVERIFY(pooled.scoreOf(kLstm).validationRmse < alone.scoreOf(kLstm).validationRmse);
         QVERIFY(pooled.scoreOf("linear").validationRmse < alone.scoreOf("linear").validationRmse);
         QCOMPARE(std::ranges::count(pooled.explanation.features, "Reactor"), 1);
         ForecastOptions single = optionsFor(syntheticLog(kLogDays));

@@ -156,6 +156,7 @@ private Q_SLOTS:
     }
 
     void theGatesCoverTheChosenWindow() {
+        if (!hasNetworks()) QSKIP(kNoNetworks);
         ForecastOptions options = optionsFor(syntheticLog(kLogDays), 2);
         options.model = kLstm;
         options.settings.set("window", 5);

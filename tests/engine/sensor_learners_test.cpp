@@ -10,6 +10,7 @@
 #include "learn/sensor/miss_forest.h"
 #include "learn/sensor/series.h"
 #include "learn/sensor/tuning.h"
+#include "support/edition.h"
 #include "support/support.h"
 
 namespace digestwin::testing {
@@ -114,6 +115,7 @@ private Q_SLOTS:
             laterRmse(RandomForest(
                 stream(), {300, {.featureShare = RegressionTree::Limits::kRootOfFeatures}})),
             0.168, 0.012);
+        if (!hasNetworks()) return;
         std::vector<double> errors;
         for (Seed seed = 0; seed < 10; ++seed)
             errors.push_back(laterRmse(Multilayer({{128, 64}}, {}, {seed, "test"})));
@@ -121,6 +123,7 @@ private Q_SLOTS:
     }
 
     void aNormalisedNetworkPredictsAsItWasTrained() {
+        if (!hasNetworks()) QSKIP(kNoNetworks);
         QVERIFY(laterRmse(Multilayer({{64, 32}},
                                      {.epochs = 60,
                                       .batch = 64,

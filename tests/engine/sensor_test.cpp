@@ -12,6 +12,7 @@
 #include "studies/sensor/fitted_sensor.h"
 #include "studies/sensor/soft_sensor.h"
 #include "support/acid_plant.h"
+#include "support/edition.h"
 #include "support/support.h"
 
 namespace digestwin::testing {
@@ -222,6 +223,7 @@ private Q_SLOTS:
     }
 
     void tabPfnJoinsOnceItHasWeights() {
+        if (!hasNetworks()) QSKIP(kNoNetworks);
         const TabPfnCache cache;
         cache.add(*Source::ofFile(fixture("tabpfn/v2.ckpt")), false);
         const Findings findings =
@@ -234,6 +236,7 @@ private Q_SLOTS:
     }
 
     void aTunedModelNamesItsSettingsAndIsStored() {
+        if (!hasNetworks()) QSKIP(kNoNetworks);
         const Findings findings =
             study(AcidPlant{.days = 50}.csv(), [](SensorOptions& o) { o.model = "fastai-mlp"; });
         VERIFY_CONTAINS(toQString(findings.sheet("tuning").texts("setting").at(0)), "ReLU units");

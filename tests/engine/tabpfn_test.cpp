@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "core/threads.h"
+#include "support/edition.h"
 #include "support/tabpfn_case.h"
 #include "zipped.h"
 
@@ -48,6 +49,10 @@ class TabPfnTest : public QObject {
     }
 
 private Q_SLOTS:
+    void initTestCase() {
+        if (!hasNetworks()) QSKIP(kNoNetworks);
+    }
+
     void agreesWithTheMakersPackage() {
         for (const std::string version : {"v2", "v2.5"}) {
             const TabPfnCase theirs(fixture("tabpfn/" + version + ".json"));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "studies/forecast/forecast.h"
+#include "support/edition.h"
 #include "support/support.h"
 
 namespace digestwin::testing {
@@ -26,11 +27,19 @@ inline ForecastOptions optionsFor(const std::string& csv, int horizon = 1, bool 
     return options;
 }
 
+inline std::vector<std::string> runnableModels() {
+    std::vector<std::string> models = forecastModels();
+    std::erase_if(models, [](const std::string& model) {
+        return !hasNetworks() && candidateNamed(model).family == Candidate::Family::Neural;
+    });
+    return models;
+}
+
 /// Gives a test's data a row for every model, and perhaps one for the champion.
 inline void addRowForEachModel(bool champion = true) {
     QTest::addColumn<std::string>("model");
     if (champion) QTest::newRow("the champion") << std::string();
-    for (const std::string& model : forecastModels()) QTest::newRow(model.c_str()) << model;
+    for (const std::string& model : runnableModels()) QTest::newRow(model.c_str()) << model;
 }
 
 }  // namespace digestwin::testing

@@ -3,6 +3,7 @@
 #include <map>
 
 #include <QFileInfo>
+#include <QStandardPaths>
 #include <QTcpServer>
 #include <QTcpSocket>
 
@@ -10,6 +11,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/random.h"
+#include "core/user_cache.h"
 
 namespace digestwin::testing {
 namespace {
@@ -37,6 +39,10 @@ int runRegisteredTest(QStringList arguments) {
     const QTemporaryDir home;
     for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"})
         qputenv(variable, home.path().toUtf8());
+#ifdef Q_OS_WIN
+    QStandardPaths::setTestModeEnabled(true);  // Windows reads none of those.
+    QDir(toQString(cacheFolder(""))).removeRecursively();
+#endif
     return QTest::qExec(found->second().get(), arguments);
 }
 

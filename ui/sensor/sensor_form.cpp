@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/qt_text.h"
+#include "learn/edition.h"
 #include "studies/sensor/models.h"
 #include "studies/sensor/protocols.h"
 #include "ui/sensor/tabpfn_dialog.h"
@@ -49,6 +50,12 @@ SensorForm::SensorForm(const Document& document)
     form->addRow(pool_);
     form->addRow(tr("Test from"), testFrom_);
     form->addRow(tr("Model"), model_);
+    if (const std::string lack = whatThisEditionLacks(); !lack.empty()) {
+        QLabel* note = makeLabel(toQString(lack));
+        note->setWordWrap(true);
+        form->addRow(note);
+        weights->setEnabled(false);
+    }
     form->addRow(tr("Protocol"), protocol_);
     form->addRow(fullStudy_);
     form->addRow(weights);

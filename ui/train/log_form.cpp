@@ -7,6 +7,7 @@
 #include <QToolButton>
 
 #include "core/qt_text.h"
+#include "learn/edition.h"
 #include "studies/forecast/forecast.h"
 #include "ui/train/feed_facts_table.h"
 #include "ui/widgets/check_list.h"
@@ -74,6 +75,12 @@ LogForm::LogForm()
     form->addRow(tr("Other inputs"), inputs_);
     form->addRow(tr("Test from"), testFrom_);
     form->addRow(tr("Model"), model_);
+    if (const std::string lack = whatThisEditionLacks(); !lack.empty()) {
+        QLabel* note = makeLabel(toQString(lack));
+        note->setWordWrap(true);
+        form->addRow(note);
+        fullStudy_->setEnabled(false);
+    }
     form->addRow(fullStudy_);
     form->addRow(codigestion_);
     form->addRow(pool_);

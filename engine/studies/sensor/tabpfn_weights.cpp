@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "data/download.h"
+#include "learn/edition.h"
 #include "learn/tabpfn/checkpoint.h"
 
 namespace digestwin {
@@ -14,6 +15,7 @@ std::unique_ptr<Regressor> TabPfnStatus::regressor(const TabPfnOptions& options)
 }
 
 TabPfnStatus tabPfnStatus(TabPfnVersion version, const TabPfnCache& cache) {
+    if (std::string lack = whatThisEditionLacks(); !lack.empty()) return {version, nullptr, lack};
     try {
         auto weights = cache.load(version);
         tabPfnModule();
