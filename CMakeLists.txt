@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(Digestwin VERSION 0.3.0 LANGUAGES C CXX)
+project(Digestwin VERSION 0.3.0 LANGUAGES C CXX
+    DESCRIPTION "A digital twin for anaerobic digesters")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -40,3 +41,8 @@ add_subdirectory(app)
 
 enable_testing()
 add_subdirectory(tests)
+
+if(MINGW)
+    include(packaging/windows/mingw-targets.cmake)
+endif()
+include(packaging/cmake/install.cmake)

@@ -1,8 +1,5 @@
 set(CMAKE_AUTOMOC ON)
 
-
-
-
 set(DIGESTWIN_PUBLIC_DATA "${PROJECT_SOURCE_DIR}/../shared/data"
     CACHE PATH "Public plant data for the tests, which skip without it: see datasets/README.md")
 
@@ -15,6 +12,7 @@ function(add_test_folder folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}-tests ${sources})
     target_link_libraries(${folder}-tests PRIVATE test_support ${ARGN})
+    digestwin_describe(${folder}-tests)
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM name)

@@ -2,9 +2,15 @@
 add_library(digestwin_options INTERFACE)
 target_compile_definitions(digestwin_options INTERFACE
     QT_WARN_DEPRECATED_UP_TO=0x060400)
+if(WIN32)
+    # The stack is as large as on Linux.
+    target_compile_definitions(digestwin_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN)
+    target_link_options(digestwin_options INTERFACE
+        "$<IF:$<BOOL:${MSVC}>,/STACK:8388608;/MANIFEST:NO,LINKER:--stack=8388608>")
+endif()
 if(MSVC)
-    target_compile_options(digestwin_options INTERFACE /W4 /WX /utf-8)
-else()
+    target_compile_options(digestwin_options INTERFACE /W3 /utf-8 /bigobj /permissive-)
+elseif(NOT MINGW)  # When GCC 12 optimises, it warns falsely of the standard library's own code.
     target_compile_options(digestwin_options INTERFACE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
         -Wno-missing-field-initializers -Werror)
@@ -36,4 +42,13 @@ function(digestwin_layer name)
     add_library(${name} STATIC ${sources} ${headers})
     target_include_directories(${name} PUBLIC "${include_root}")
     target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE digestwin_options ${arg_PRIVATE})
+endfunction()
+
+# On Windows, gives a program its icon, its version information and its manifest.
+function(digestwin_describe program)
+    if(WIN32)
+        set(script "${CMAKE_CURRENT_BINARY_DIR}/${program}.rc")
+        configure_file("${PROJECT_SOURCE_DIR}/packaging/windows/program.rc.in" "${script}" @ONLY)
+        target_sources(${program} PRIVATE "${script}")
+    endif()
 endfunction()

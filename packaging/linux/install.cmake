@@ -1,0 +1,35 @@
+# The Linux packages: a DEB and an archive of the same folder.
+
+set(environment "${DIGESTWIN_ENVIRONMENTS}")
+set(library_sources "${environment}/lib")
+set(not_searched [[^(ld-linux-x86-64|lib(c|dl|m|mvec|pthread|resolv|rt|util))\.so]])
+set(other_packages font-ttf-dejavu-sans-mono font-ttf-ubuntu freetype xkeyboard-config)
+list(APPEND DIGESTWIN_ENVIRONMENTS "${PROJECT_SOURCE_DIR}/.deps/package")
+install(DIRECTORY "${environment}/share/licenses/gcc" DESTINATION licences)
+
+foreach(program digestwin digestwin-cli)
+    install(PROGRAMS "${packaging}/linux/launcher" DESTINATION bin RENAME ${program})
+endforeach()
+install(PROGRAMS "${packaging}/linux/add-to-menu" DESTINATION bin)
+install(FILES "${packaging}/linux/digestwin.desktop" "${packaging}/linux/fonts.conf" DESTINATION share)
+install(FILES resources/icons/app.svg DESTINATION share RENAME digestwin.svg)
+
+set(fonts DejaVuSans Ubuntu-R Ubuntu-RI Ubuntu-B Ubuntu-BI UbuntuMono-R UbuntuMono-B)
+list(TRANSFORM fonts REPLACE ".+" "${environment}/fonts/\\0.ttf")
+install(FILES ${fonts} DESTINATION share/fonts)
+install(DIRECTORY "${environment}/share/X11/locale" DESTINATION share/X11)
+install(DIRECTORY "${environment}/share/xkeyboard-config-2/" DESTINATION share/X11/xkb)
+
+set(CPACK_GENERATOR DEB TXZ)
+set(CPACK_COMPRESSION_LEVEL 3)
+set(CPACK_PACKAGE_FILE_NAME digestwin-${PROJECT_VERSION}-linux-x86_64)
+set(CPACK_PROJECT_CONFIG_FILE "${packaging}/linux/per-generator.cmake")
+set(CPACK_PACKAGE_CONTACT "The Digestwin project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE amd64)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.34)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Simulates a cascade of digesters, fits it to a plant's log, and trains \
+forecasters\nand soft sensors. It has a window and a command line.")
