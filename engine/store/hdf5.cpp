@@ -1,6 +1,8 @@
 #include "store/hdf5.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <mutex>
 
 #include <hdf5.h>
@@ -41,6 +43,30 @@ struct InMemory {
     }
 };
 
+/// A file access property: the memory of a new file is `bytes`, which outlast it. HDF5's own way to
+/// copy an open file leaves a wrong checksum in version 1.14.5.
+struct KeptIn {
+    std::string* bytes;
+
+    void apply(hid_t list) const {
+        H5FD_file_image_callbacks_t callbacks{
+            .image_realloc = [](void*, std::size_t size, H5FD_file_image_op_t,
+                                void* kept) -> void* {
+                try {
+                    static_cast<std::string*>(kept)->resize(size);
+                    return static_cast<std::string*>(kept)->data();
+                } catch (const std::bad_alloc&) {
+                    return nullptr;
+                }
+            },
+            .image_free = [](void*, H5FD_file_image_op_t, void*) { return 0; },
+            .udata_copy = [](void* kept) { return kept; },
+            .udata_free = [](void*) { return 0; },
+            .udata = bytes};
+        check(H5Pset_file_image_callbacks(list, &callbacks));
+    }
+};
+
 /// A dataset creation property: a checksum, which needs chunks.
 struct Checksummed {
     hsize_t chunk;
@@ -51,8 +77,7 @@ struct Checksummed {
     }
 };
 
-h5::File openInMemory(std::string_view image) {
-    h5::FileAccessProps access;
+h5::File openInMemory(std::string_view image, h5::FileAccessProps access = {}) {
     access.add(InMemory{image});
     // From this format on, HDF5 keeps a checksum of its own structures too.
     access.add(h5::FileVersionBounds(H5F_LIBVER_V110, H5F_LIBVER_V110));
@@ -181,13 +206,17 @@ private:
 
 std::string toHdf5(const Node& root) {
     const Hdf5Access access;
-    h5::File file = openInMemory({});
-    writeGroup(file.getGroup("/"), root);
-    file.flush();
-    const auto size = H5Fget_file_image(file.getId(), nullptr, 0);
-    check(size);
-    std::string bytes(size, '\0');
-    check(H5Fget_file_image(file.getId(), bytes.data(), bytes.size()));
+    std::string bytes;
+    h5::FileAccessProps properties;
+    properties.add(KeptIn{&bytes});
+    writeGroup(openInMemory({}, properties).getGroup("/"), root);
+
+    // It is closed now. Its memory grew in large steps, and its superblock says where it ends.
+    constexpr std::size_t kEndOfFileField = 28;
+    std::uint64_t size = 0;
+    static_assert(std::endian::native == std::endian::little);
+    std::memcpy(&size, &bytes.at(kEndOfFileField), sizeof size);
+    bytes.resize(size);
     return bytes;
 }
 
