@@ -52,7 +52,8 @@ private Q_SLOTS:
         QVERIFY(scoreOf(findings, "reactors", "charge-residual", "r2") >= 0.9);
         QVERIFY(scoreOf(findings, "shuffled", "forest", "r2") >
                 scoreOf(findings, "time", "forest", "r2"));
-        VERIFY_CONTAINS(toQString(findings.sheet("leaderboard-time").finding), "TabPFN v2.5");
+        VERIFY_CONTAINS(toQString(findings.sheet("leaderboard-time").finding),
+                        hasNetworks() ? "TabPFN v2.5" : "no neural module");
         VERIFY_NEAR(findings.facts["coverage_percent"].toDouble(), 90.0, 7.0);
     }
 
