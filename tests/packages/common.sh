@@ -98,7 +98,7 @@ check_window() {
     screenshot "$1-twin"
     xdotool key ctrl+s
     focus "^Save"
-    xdotool key ctrl+a type --delay 100 "Typed é.dtw"
+    xdotool key Home shift+End type --delay 100 "Typed é.dtw"
     xdotool key Return
     eventually test -s "Typed é.dtw"
     focus "Digestwin$"

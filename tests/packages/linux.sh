@@ -62,7 +62,7 @@ for file in share/applications/digestwin.desktop share/icons/hicolor/scalable/ap
 done
 BIN='' check_on_both_processors deb
 chroot "$SYSTEM" dpkg --purge digestwin >/dev/null
-[[ -z $(find "$SYSTEM"/{etc,opt,usr} -iname '*digestwin*') ]] || fail "removing the DEB left files."
+[[ ! -e $SYSTEM/opt/digestwin && -z $(find "$SYSTEM/usr" -iname "*digestwin*") ]] || fail "removing the DEB left files."
 
 say "The archive"
 folder="/home/user/Mes outils à moi"

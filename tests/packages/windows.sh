@@ -2,7 +2,7 @@
 # Uses the cross-built installer of dist/ under Wine, beside the Linux build of the same checkout.
 source "$(dirname "$0")/common.sh"
 
-ensure_debian_packages wine wine64
+ensure_debian_packages wine wine64 fonts-wine
 start_display
 REPORT_DISPLAY=$DISPLAY # Windows always has one.
 export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
@@ -60,6 +60,7 @@ check_exchange() {
 say "Installing"
 rm -rf "$WINEPREFIX" "$WORK/Dossier é"
 wine winecfg -v win10 &>/dev/null
+cp /usr/share/wine/fonts/tahoma*.ttf "$WINEPREFIX/drive_c/windows/Fonts" # Else it picks a serif.
 traces >"$WORK/before.txt"
 wine "$(newest '*-no-neural.exe')" /S
 [[ -n $(find "$WINEPREFIX" -path '*Start Menu*' -name Digestwin.lnk) ]] || fail "no Start-menu entry."
