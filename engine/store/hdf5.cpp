@@ -139,6 +139,17 @@ void writeGroup(h5::Group group, const Node& node) {
     }
 }
 
+/// In the file's own order. Asked to sort them, HDF5 1.14.5 crashes on a damaged group.
+std::vector<std::string> namesIn(const h5::Group& group) {
+    std::vector<std::string> names;
+    const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+        return 0;
+    };
+    check(H5Literate(group.getId(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names));
+    return names;
+}
+
 /// Reads no more than the file can hold, however its links and sizes are set.
 class TreeReader {
 public:
@@ -148,7 +159,7 @@ public:
         constexpr int kDeepest = 20;
         Node::require(depth < kDeepest);
         Node node = attributesOf(group);
-        for (const std::string& name : group.listObjectNames()) {
+        for (const std::string& name : namesIn(group)) {
             Node::require(group.getLinkType(name) == h5::LinkType::Hard);
             spend(name.size() + 16);
             const bool isGroup = group.getObjectType(name) == h5::ObjectType::Group;
