@@ -29,7 +29,8 @@ const Module* madeBy(QLibrary& library) {
 
 const Loaded& loaded() {
     static const Loaded kLoaded = []() -> Loaded {
-        if (std::string lack = whatThisEditionLacks(); !lack.empty()) return {.failure = lack};
+        if (const std::string lack = whatThisEditionLacks(); !lack.empty())
+            return {.failure = lack};
         QLibrary library(QCoreApplication::applicationDirPath() + "/" + kModuleName);
         if (const auto* module = madeBy<NeuralModule>(library)) {
             if (const auto* tabPfn = madeBy<TabPfnModule>(library)) return {module, tabPfn};

@@ -15,7 +15,8 @@ std::unique_ptr<Regressor> TabPfnStatus::regressor(const TabPfnOptions& options)
 }
 
 TabPfnStatus tabPfnStatus(TabPfnVersion version, const TabPfnCache& cache) {
-    if (std::string lack = whatThisEditionLacks(); !lack.empty()) return {version, nullptr, lack};
+    if (const std::string lack = whatThisEditionLacks(); !lack.empty())
+        return {version, nullptr, lack};
     try {
         auto weights = cache.load(version);
         tabPfnModule();
