@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Uses the cross-built installer of dist/ under Wine, beside the Linux build of the same checkout.
+# With --no-tests, it leaves out the engine's tests, which take most of the time.
 source "$(dirname "$0")/common.sh"
 
 ensure_debian_packages wine wine64 fonts-wine
@@ -74,7 +75,7 @@ check_window windows
 say "Installing again, and uninstalling around a project"
 cp "Typed é.dtw" "$INSTALLED/examples"
 wine "$(newest '*-no-neural.exe')" /S
-expect surrogate cli runs "$INSTALLED/examples/Typed é.dtw"
+(cd "$INSTALLED/examples" && expect surrogate cli runs "Typed é.dtw")
 wine "$INSTALLED/uninstall.exe" /S
 wineserver --wait
 cmp "Typed é.dtw" "$INSTALLED/examples/Typed é.dtw"
