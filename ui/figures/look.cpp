@@ -134,7 +134,11 @@ void paintSwatch(QPainter& painter, const QRectF& box, Mark mark, const Ink& ink
 }
 
 QStringList wrapped(const QString& text, const QFont& font, double width, int mostLines) {
-    const QString flat = QString(text).replace('\n', QChar::LineSeparator).replace('\t', ' ');
+    const QChar joiner(0x2060);  // Keeps a unit whole.
+    const QString flat = QString(text)
+                             .replace('\n', QChar::LineSeparator)
+                             .replace('\t', ' ')
+                             .replace('/', QString('/') + joiner);
     QTextLayout layout(flat, font);
     QTextOption option;
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
@@ -144,11 +148,11 @@ QStringList wrapped(const QString& text, const QFont& font, double width, int mo
     for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
         line.setLineWidth(width);
         if (lines.size() + 1 >= mostLines) {
-            const QString rest = flat.mid(line.textStart()).simplified();
+            const QString rest = flat.mid(line.textStart()).remove(joiner).simplified();
             lines << QFontMetricsF(font).elidedText(rest, Qt::ElideMiddle, width);
             break;
         }
-        QString own = flat.mid(line.textStart(), line.textLength());
+        QString own = flat.mid(line.textStart(), line.textLength()).remove(joiner);
         while (!own.isEmpty() && own.back().isSpace()) own.chop(1);
         lines << own;
     }

@@ -138,6 +138,13 @@ void addSpans(QCustomPlot& plot, const Series& series, QColor colour) {
     boxes->setWhiskerBarPen(Qt::NoPen);
 }
 
+/// A width of 1 is drawn as one of the screen's own pixels. That is several times quicker, so long
+/// lines keep it, though it is faint on a fine screen.
+double widthOnScreen(const QCPGraph& line) {
+    if (line.dataCount() <= 400) return 1.5;
+    return line.dataCount() <= 1500 && line.parentPlot()->devicePixelRatioF() > 1 ? 1.1 : 1;
+}
+
 void showAsPoints(QCPGraph& graph, const Ink& ink, const Look& look) {
     const bool crowded = graph.dataCount() > 500;
     QCPScatterStyle points(QCPScatterStyle::ssCircle, QPen(Qt::NoPen),
@@ -254,8 +261,8 @@ void addSeries(QCustomPlot& plot, const Series& series, const Ink& ink, const Lo
         }
         graph.setBrush(ink.colour);
     } else if (series.mark == Mark::Line && series.x.size() > 1) {
-        graph.setPen(
-            QPen(ink.colour, look.printed ? 1.1 : 1, ink.dash, Qt::FlatCap, Qt::RoundJoin));
+        graph.setPen(QPen(ink.colour, look.printed ? 1.1 : widthOnScreen(graph), ink.dash,
+                          Qt::FlatCap, Qt::RoundJoin));
     } else {
         showAsPoints(graph, ink, look);
     }
