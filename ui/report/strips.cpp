@@ -124,8 +124,8 @@ void addTablePart(Strips& strips, const std::vector<TableColumn>& columns, doubl
             line.headings = headings;
             strips.push_back(std::move(line));
         }
-        // Nor is a row left alone.
-        strips.back().staysWithNext = row < last && (row == 1 || row + 1 == last);
+        // A short table stays whole, and a longer one leaves no row alone.
+        strips.back().staysWithNext = row < last && (last <= 8 || row == 1 || row + 1 == last);
     }
 }
 

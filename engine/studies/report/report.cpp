@@ -26,6 +26,13 @@ public:
         if (!trimmed(text).empty()) blocks_.emplace_back(Passage{kind, text});
     }
 
+    void begin(const Chapter& chapter) {
+        chapter_ = chapter.title;
+        say(Kind::Chapter, chapter.title);
+        say(Kind::Aside, chapter.origin);
+        say(Kind::Body, chapter.decision);
+    }
+
     void add(const std::string& title, const Passage& passage) {
         say(Kind::Heading, title);
         blocks_.emplace_back(passage);
@@ -34,6 +41,15 @@ public:
     void add(const std::string& title, const Sheet& sheet) {
         say(Kind::Heading, title);
         say(Kind::Aside, sheet.finding);
+        // Runs on one log have the same pages of warnings.
+        constexpr std::size_t kLong = 20;
+        const auto same = std::ranges::find_if(
+            long_, [&](const auto& earlier) { return earlier.first.rows == sheet.rows; });
+        if (same != long_.end()) {
+            say(Kind::Body, fmt::format("The rows are those under \u201c{}\u201d.", same->second));
+            return;
+        }
+        if (sheet.rows.size() > kLong) long_.emplace_back(sheet, chapter_);
         const auto rows =
             std::span(sheet.rows).first(std::min(sheet.rows.size(), Report::kMostRows));
         if (rows.size() < sheet.rows.size())
@@ -53,6 +69,8 @@ public:
 
 private:
     std::vector<ReportBlock>& blocks_;
+    std::string chapter_;
+    std::vector<std::pair<Sheet, std::string>> long_;  ///< Each with its chapter.
     int figures_ = 0;
 };
 
@@ -86,9 +104,7 @@ Report composeReport(const ReportPlan& plan,
         composer.add("In this report", overview);
     }
     for (const auto& chapter : chapters) {
-        composer.say(Kind::Chapter, chapter->title);
-        composer.say(Kind::Aside, chapter->origin);
-        composer.say(Kind::Body, chapter->decision);
+        composer.begin(*chapter);
         composer.say(Kind::Body, plan.noteOn(chapter->run));
         for (const auto& part : chapter->parts) {
             if (plan.chooses(chapter->run, part.id, part.usual))
