@@ -2,11 +2,9 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>
-#include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QSlider>
@@ -15,7 +13,6 @@
 
 #include "core/random.h"
 #include "driver.h"
-#include "ui/figures/figure_view.h"
 
 namespace digestwin::testing {
 namespace {
@@ -99,7 +96,9 @@ private:
         if (oneIn(5) || (!saving && !QFile::exists(toQString(path)))) {
             files.reject();
         } else {
-            driver_.answerFileDialog(path);
+            auto& name = driver_.find<QLineEdit>("fileNameEdit", &files);
+            name.setText(toQString(path));
+            QTest::keyClick(&name, Qt::Key_Return);
         }
     }
 
