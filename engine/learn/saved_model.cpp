@@ -62,7 +62,7 @@ std::unique_ptr<Regressor> loadRegressor(const SavedModel& saved) {
     if (saved.kind == GaussianProcess::kKind) return std::make_unique<GaussianProcess>(saved);
     if (saved.kind == Multilayer::kKind) return std::make_unique<Multilayer>(saved);
     if (saved.kind == Standardised::kKind) return std::make_unique<Standardised>(saved);
-    if (saved.kind == ChargeBalance::kKind) return std::make_unique<ChargeBalance>(saved);
+    if (saved.kind == IonRegression::kKind) return std::make_unique<IonRegression>(saved);
     if (saved.kind == LastValue::kKind) return std::make_unique<LastValue>(saved);
     if (saved.kind == Anchored::kKind) return std::make_unique<Anchored>(saved);
     if (saved.kind != Stacked::kKind) unknown(saved);

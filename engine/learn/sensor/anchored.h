@@ -82,7 +82,7 @@ private:
     double usualPco2_ = 1;
     double acidShare_ = 0;
     double highest_ = 0;  ///< Of the training targets.
-    std::optional<ChargeBalance> balance_;
+    std::optional<IonRegression> balance_;
     LastValue last_;
     std::array<Ridge, 2> changes_{Ridge(Ridge::Terms::Linear), Ridge(Ridge::Terms::Linear)};
 };

@@ -27,20 +27,20 @@ std::vector<double> ChemistryPlaces::numbers() const {
     return all;
 }
 
-ChargeBalance::ChargeBalance(const SavedModel& saved) : places_(ChemistryPlaces::of(saved)) {
+IonRegression::IonRegression(const SavedModel& saved) : places_(ChemistryPlaces::of(saved)) {
     saved.require(saved.parts.size() == 1);
     line_ = LinearRegression(saved.parts.front());
 }
 
-void ChargeBalance::fit(const Samples& samples, const Monitor& monitor) {
+void IonRegression::fit(const Samples& samples, const Monitor& monitor) {
     line_.fit({{ionsOf(samples.features), 2}, samples.targets}, monitor);
 }
 
-std::vector<double> ChargeBalance::predict(const FeatureRows& rows) const {
+std::vector<double> IonRegression::predict(const FeatureRows& rows) const {
     return line_.predict({ionsOf(rows), 2});
 }
 
-std::vector<double> ChargeBalance::ionsOf(const FeatureRows& rows) const {
+std::vector<double> IonRegression::ionsOf(const FeatureRows& rows) const {
     constexpr double kAmmoniumPka = 8.955;
     std::vector<double> ions;
     for (std::size_t row = 0; row < rows.size(); ++row) {

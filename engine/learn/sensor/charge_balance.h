@@ -24,13 +24,13 @@ struct ChemistryPlaces {
 
 /// VFA = a ammonium - b bicarbonate + other ions, as a liquid has no net charge. The three
 /// constants are fitted, so they also take in the units, the temperature and the ions' activities.
-class ChargeBalance final : public Regressor {
+class IonRegression final : public Regressor {
 public:
     static constexpr const char* kKind = "charge-balance";
 
     /// They must be complete.
-    explicit ChargeBalance(const ChemistryPlaces& places) : places_(places) {}
-    explicit ChargeBalance(const SavedModel& saved);
+    explicit IonRegression(const ChemistryPlaces& places) : places_(places) {}
+    explicit IonRegression(const SavedModel& saved);
 
     void fit(const Samples& samples, const Monitor& monitor) override;
     [[nodiscard]] std::vector<double> predict(const FeatureRows& rows) const override;

@@ -147,7 +147,7 @@ void joinItsKind(Bottle& bottle, const std::vector<Bottle>& earlier, std::size_t
 
 }  // namespace
 
-Bottles readBottles(const BatchOptions& options, std::vector<std::string>& notes) {
+Bottles readBottles(const BottleOptions& options, std::vector<std::string>& notes) {
     ReadOptions timeless = options.read;
     timeless.timeColumns.emplace();
     Bottles all;

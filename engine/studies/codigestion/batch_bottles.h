@@ -17,6 +17,6 @@ struct Bottles {
 };
 
 /// Throws InputError, which names the file at fault.
-Bottles readBottles(const BatchOptions& options, std::vector<std::string>& notes);
+Bottles readBottles(const BottleOptions& options, std::vector<std::string>& notes);
 
 }  // namespace digestwin

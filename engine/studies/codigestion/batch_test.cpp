@@ -62,7 +62,7 @@ std::string whyUnfit(const BatchResult::Substrate& substrate) {
 
 }  // namespace
 
-BatchResult fitBatchTest(const BatchOptions& options) {
+BatchResult fitBatchTest(const BottleOptions& options) {
     BatchResult result{.file = fileName(options.volumes->path()), .manifest = startManifest("bmp")};
     for (const auto& [key, source] :
          {std::pair("volumes", options.volumes), std::pair("bottles", options.bottles)})

@@ -10,7 +10,7 @@
 namespace digestwin {
 
 /// A biochemical methane potential test, as docs/codigestion.md lays out its two files.
-struct BatchOptions {
+struct BottleOptions {
     std::shared_ptr<const Source> volumes;  ///< The time, and each bottle's cumulative methane.
     std::shared_ptr<const Source> bottles;  ///< Each bottle's substrate, inoculum and VS.
     ReadOptions read;
@@ -41,7 +41,7 @@ struct BatchResult {
     std::string addTo(FeedstockLibrary& library, const Substrate& substrate) const;
 };
 
-BatchResult fitBatchTest(const BatchOptions& options);
+BatchResult fitBatchTest(const BottleOptions& options);
 
 QJsonObject toJson(const BatchResult& result);
 

@@ -90,7 +90,7 @@ const std::vector<Entry>& entries() {
         {{.name = "charge-balance", .extrapolates = true},
          [](const Setting& s) {
              return withChemistry(s, [places = s.frame.chemistry](Random) {
-                 return make_unique<ChargeBalance>(places);
+                 return make_unique<IonRegression>(places);
              });
          }},
         {{.name = "forest"},
@@ -109,7 +109,7 @@ const std::vector<Entry>& entries() {
         {{.name = "charge-residual", .extrapolates = true},
          [](const Setting& s) {
              return withChemistry(s, [places = s.frame.chemistry](Random random) {
-                 return make_unique<Stacked>(make_unique<ChargeBalance>(places), kProcess(random));
+                 return make_unique<Stacked>(make_unique<IonRegression>(places), kProcess(random));
              });
          }},
         {{.name = "tabpfn-v2"}, tabPfn<TabPfnVersion::V2>},
