@@ -111,13 +111,16 @@ def private_names(unit: Unit) -> set[str]:
 
 def batches_of(units: list[Unit]) -> list[list[Unit]]:
     """Reading the libraries' headers is most of the work on a file, so files with the same flags
-    are checked as one, unless their private names clash. Highway compiles a source many times."""
+    are checked as one, unless one uses a name that is private to an earlier one. Highway compiles a
+    source many times."""
     batches: list[tuple[list[Unit], set[str]]] = []
     alone = [unit for unit in units if "HWY_TARGET_INCLUDE" in unit.source.read_text()]
     for unit in sorted(set(units) - set(alone), key=lambda unit: unit.source):
         names = private_names(unit)
+        code = re.sub(r'//.*|"[^"\n]*"', "", unit.source.read_text())
+        used = set(re.findall(r"(?<![\w.>:])\w+", code))
         for batch, taken in batches:
-            if batch[0].flags == unit.flags and len(batch) < BATCH and not names & taken:
+            if batch[0].flags == unit.flags and len(batch) < BATCH and not used & taken:
                 batch.append(unit)
                 taken |= names
                 break
