@@ -140,7 +140,7 @@ def faults_of_joined(check: Check, batch: list[Unit], folder: Path) -> str:
     first = batch[0]
     top = first.source.relative_to(ROOT).parts[0]
     file = folder / top / f"{stamp_of(check, first).name}.cpp"
-    file.write_text("".join(f'#line 1 "{u.source}"\n{u.source.read_text()}' for u in batch))
+    file.write_text("".join(unit.source.read_text() for unit in batch))
     beside = {f"-iquote{unit.source.parent}" for unit in batch}
     return faults_of(check, file, replace(first, flags=(*first.flags, *beside)))
 

@@ -131,7 +131,7 @@ private Q_SLOTS:
     void thirtyThousandDaysAreSmallAndKeepTheirPeaks() {
         for (const Seed seed : {1, 2, 3}) {
             Series line = noisyLine(30'000, seed);
-            const std::size_t peak = 7919 * seed;
+            const std::size_t peak = std::size_t{7919} * seed;
             line.y[peak] = 50;
             line.y[peak + 1] = -40;
             line.y[500] = kMissing;

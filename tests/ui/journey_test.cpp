@@ -66,9 +66,9 @@ private Q_SLOTS:
         const QString html = toQString(readFile(scratch.path("report.html")));
         for (const char* part : {"Schroer and Just", "<td>2023-04-07</td>",
                                  "<td>Critical</td><td>Dig1</td>", "With load=+30%"})
-            VERIFY_CONTAINS(html, part);
+            QVERIFY2(html.contains(part), part);
         QCOMPARE(html.count("The rows are those under"), 1);
-        VERIFY_CONTAINS(html, toQString(sha256(readFile(muscatineLog()))));
+        QVERIFY(html.contains(toQString(sha256(readFile(muscatineLog())))));
     }
 };
 

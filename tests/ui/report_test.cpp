@@ -155,8 +155,8 @@ private Q_SLOTS:
         for (const char* part : {"Run 1: rescue", "Critical|Tank 1", "bicarbonate dose", "mu_max2|",
                                  "Licence|CC0", "Test folds|", "persistence|", "Parity",
                                  "Residuals over time", "SHAP, over", "\"study\":\"forecast\""})
-            VERIFY_CONTAINS(whole, part);
-        VERIFY_CONTAINS(whole, "SHA-256|" + hash_);
+            QVERIFY2(whole.contains(part), part);
+        QVERIFY(whole.contains("SHA-256|" + hash_));
         VERIFY_CONTAINS(QString(whole).replace('\n', ' '),
                         project_.run(2).summary()["decision"].toString().left(30));
 
@@ -176,7 +176,7 @@ private Q_SLOTS:
         for (const char* part :
              {"<h1>Plant &lt;b&gt;</h1>", "&lt;script&gt;", "Ask the laboratory.",
               "The &lt;i&gt;plant", "Residuals over time"})
-            VERIFY_CONTAINS(html, part);
+            QVERIFY2(html.contains(part), part);
         QVERIFY(!html.contains("rescue") && !html.contains(". Parity") &&
                 !html.contains("<script"));
         QCOMPARE(html.count(" src=\""), html.count(" src=\"data:"));

@@ -91,7 +91,7 @@ public:
 
     void draw(std::shared_ptr<const Figure> figure, const Look& look) override {
         dressFor(std::move(figure), look);
-        addAll([](const Series& series) -> const Series& { return series; });
+        addAll(std::identity());
         fitTitles(size());
         fitAxes();
     }

@@ -98,7 +98,7 @@ public:
     }
 
 private:
-    QLineEdit* addField(QFormLayout& form, const QString& name, const QString& unit = {}) {
+    static QLineEdit* addField(QFormLayout& form, const QString& name, const QString& unit = {}) {
         auto* field = new QLineEdit;
         setName(*field, name);
         form.addRow(unit.isEmpty() ? name : name + " (" + unit + ")", field);
