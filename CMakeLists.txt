@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Digestwin VERSION 0.3.0 LANGUAGES C CXX
+project(Digestwin VERSION 0.4.0 LANGUAGES C CXX
     DESCRIPTION "A digital twin for anaerobic digesters")
 
 set(CMAKE_CXX_STANDARD 20)

@@ -89,6 +89,10 @@ QString withoutDisplay(const std::vector<std::string>& arguments) {
 class ReportTest : public QObject {
     Q_OBJECT
 
+    Scratch scratch_;
+    Project project_;
+    QString hash_;
+
 private Q_SLOTS:
     void initTestCase() {
         const auto credit = [](Mapping& mapping) {
@@ -122,7 +126,7 @@ private Q_SLOTS:
                 lines.removeAll("line");
                 lines.removeAll("Table");
                 QCOMPARE(lines.at(0), "Heading0|Heading1|Heading2");
-                VERIFY_CONTAINS(lines.at(1), "c0.|");
+                QVERIFY(lines.at(1).contains("c0.|"));
                 QVERIFY(!QStringList({"Table", lines.at(0)})
                              .contains(linesOn(pages, page - 1).constLast()));
             }
@@ -154,7 +158,7 @@ private Q_SLOTS:
         const QString whole = shown();
         for (const char* part : {"Run 1: rescue", "Critical|Tank 1", "bicarbonate dose", "mu_max2|",
                                  "Licence|CC0", "Test folds|", "persistence|", "Parity",
-                                 "Residuals over time", "SHAP, over", "\"study\":\"forecast\""})
+                                 "Residuals over time", "SHAP, over", R"("study":"forecast")"})
             QVERIFY2(whole.contains(part), part);
         QVERIFY(whole.contains("SHA-256|" + hash_));
         VERIFY_CONTAINS(QString(whole).replace('\n', ' '),
@@ -268,11 +272,6 @@ private Q_SLOTS:
         QCOMPARE(QImage(toQString(scratch_.path("figures ü/run2-parity.png"))).size(),
                  QSize(1000, 563));
     }
-
-private:
-    Scratch scratch_;
-    Project project_;
-    QString hash_;
 };
 
 DIGESTWIN_TEST(ReportTest)

@@ -47,7 +47,8 @@ Rows rowsOfMarks(const Series& series, Span x, Span y, QSize size) {
     for (std::size_t row = 0; row < series.x.size(); ++row) {
         const auto [left, right] =
             std::minmax(series.x[row], series.from.empty() ? series.x[row] : series.from[row]);
-        if (!(right >= x.from && left <= x.to && y.holds(series.y[row]))) continue;
+        const bool shown = right >= x.from && left <= x.to && y.holds(series.y[row]);
+        if (!shown) continue;
         if (!crowded || taken
                             .emplace(cellOf(series.x[row], x, size.width() / kCellPixels),
                                      cellOf(series.y[row], y, size.height() / kCellPixels))

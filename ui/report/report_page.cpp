@@ -188,10 +188,8 @@ void ReportPage::showParts(QTreeWidgetItem& run) {
     if (!chapters_.contains(number)) return;
     qDeleteAll(run.takeChildren());
     for (const Chapter::Part& part : chapters_.at(number)->parts) {
-        const bool table = std::holds_alternative<Sheet>(part.content);
-        const QString kind = std::holds_alternative<Figure>(part.content)
-                                 ? tr("Figure: ")
-                                 : QString(table ? tr("Table: ") : "");
+        const QString kind =
+            std::array{QString(), tr("Table: "), tr("Figure: ")}.at(part.content.index());
         run.addChild(makeItem(kind + toQString(part.title), number, part.id,
                               document_.project().report.chooses(number, part.id, part.usual)));
     }

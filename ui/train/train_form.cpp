@@ -14,7 +14,7 @@
 namespace digestwin {
 namespace {
 
-enum Source : std::uint8_t { TwinSource, PublishedSource, FirstLog };
+enum SourcePlace : std::uint8_t { TwinSource, PublishedSource, FirstLog };
 
 }  // namespace
 

@@ -39,7 +39,7 @@ Transport::Transport()
       dayLabel_(makeLabel()),
       speed_(makeChoice(tr("Speed"))) {
     const int digit = fontMetrics().horizontalAdvance('0');
-    play_->setFixedWidth(digit * 11);
+    play_->setFixedWidth(digit * 6 + 60);  // With room for its icon, also in a small font.
     play_->setShortcut(Qt::CTRL | Qt::Key_Space);
     play_->setToolTip(
         tr("While the run plays, a change takes effect from the current day (Ctrl+Space)"));
