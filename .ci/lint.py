@@ -109,12 +109,19 @@ def private_names(unit: Unit) -> set[str]:
     return {name for part in parts for name in declared.findall(part)}
 
 
+def stands_alone(unit: Unit) -> bool:
+    """Highway compiles a source many times, and LibTorch cannot follow Qt Test's macros."""
+    text = unit.source.read_text()
+    return "HWY_TARGET_INCLUDE" in text or (
+        "<torch/" in text and unit.source.is_relative_to(ROOT / "tests")
+    )
+
+
 def batches_of(units: list[Unit]) -> list[list[Unit]]:
     """Reading the libraries' headers is most of the work on a file, so files with the same flags
-    are checked as one, unless one uses a name that is private to an earlier one. Highway compiles a
-    source many times."""
+    are checked as one, unless one uses a name that is private to an earlier one."""
     batches: list[tuple[list[Unit], set[str]]] = []
-    alone = [unit for unit in units if "HWY_TARGET_INCLUDE" in unit.source.read_text()]
+    alone = [unit for unit in units if stands_alone(unit)]
     for unit in sorted(set(units) - set(alone), key=lambda unit: unit.source):
         names = private_names(unit)
         code = re.sub(r'//.*|"[^"\n]*"', "", unit.source.read_text())
