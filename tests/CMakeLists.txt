@@ -24,7 +24,10 @@ function(add_test_folder folder)
 endfunction()
 
 add_test_folder(engine hwy::hwy libzip::zip)
+# It trains on two threads, which wait for each other far longer if they must share a core.
+set_tests_properties(engine/surrogate_test PROPERTIES PROCESSORS 2)
 add_test_folder(ui ui)
+add_dependencies(ui-tests digestwin)
 add_test_folder(app)
 add_dependencies(app-tests digestwin-cli)
 if(DIGESTWIN_NEURAL)

@@ -103,12 +103,40 @@ QVector<double> vectorOf(const std::vector<double>& values) {
     return {values.begin(), values.end()};
 }
 
+/// Qt takes seconds to fill the outline of a long, jagged line in an image, and next to no time for
+/// the same line in short pieces.
+class PiecedGraph final : public QCPGraph {
+public:
+    explicit PiecedGraph(QCustomPlot& plot) : QCPGraph(plot.xAxis, plot.yAxis) {}
+
+protected:
+    void drawLinePlot(QCPPainter* painter, const QVector<QPointF>& lines) const override {
+        constexpr qsizetype kPiece = 8;
+        if (!painter->modes().testFlag(QCPPainter::pmVectorized) ||
+            painter->paintEngine()->type() != QPaintEngine::Raster) {
+            QCPGraph::drawLinePlot(painter, lines);
+            return;
+        }
+        QPen pen = painter->pen();
+        double drawn = 0;
+        for (qsizetype first = 0; first + 1 < lines.size(); first += kPiece) {
+            // Each starts a segment early, so that every corner is joined, and dashes run on.
+            const qsizetype from = std::max<qsizetype>(0, first - 1);
+            if (pen.style() > Qt::SolidLine) pen.setDashOffset(drawn / pen.widthF());
+            painter->setPen(pen);
+            QCPGraph::drawLinePlot(painter, lines.mid(from, first + kPiece + 1 - from));
+            for (qsizetype i = from; i + 1 < std::min(first + kPiece, lines.size()); ++i)
+                drawn += std::fmax(0, QLineF(lines[i], lines[i + 1]).length());
+        }
+    }
+};
+
 QCPGraph& addGraph(QCustomPlot& plot, const Series& series, const std::vector<double>& y,
                    const Look& look) {
     QVector<QCPGraphData> points(std::ssize(series.x));
     std::ranges::transform(series.x, y, points.begin(),
                            [](double key, double value) { return QCPGraphData(key, value); });
-    QCPGraph& graph = *plot.addGraph();
+    QCPGraph& graph = *new PiecedGraph(plot);
     graph.data()->set(points, series.mark != Mark::Points);
     graph.setPen(Qt::NoPen);
     graph.setAdaptiveSampling(!look.printed);  // What is printed has been thinned more finely.
