@@ -122,4 +122,10 @@ void requireOutputs(const CommonArguments& common, std::vector<std::string> outp
     if (!common.project.empty()) requireUpdatable(common.project);
 }
 
+std::vector<std::string> filesReadFor(const SimulateArguments& arguments,
+                                      const Scenario& scenario) {
+    return {arguments.scenario.file, arguments.library,
+            scenario.recordedFeed ? scenario.recordedFeed->path : ""};
+}
+
 }  // namespace digestwin::cli

@@ -26,4 +26,7 @@ std::string withRemedy(const Question& question);
 void requireOutputs(const CommonArguments& common, std::vector<std::string> outputs,
                     const std::vector<std::string>& inputs);
 
+/// Its scenario file, its feedstock library and its feed file, each empty if it has none.
+std::vector<std::string> filesReadFor(const SimulateArguments& arguments, const Scenario& scenario);
+
 }  // namespace digestwin::cli

@@ -108,9 +108,7 @@ int runSynthesize(const CommonArguments& common, const SynthesizeArguments& argu
     ParameterSet settings(syntheticLogParameters());
     for (const std::string& assignment : arguments.settings) settings.assign(assignment);
     const std::string& out = simulation.outputs.run;
-    requireOutputs(common, {out},
-                   {simulation.scenario.file, simulation.library,
-                    scenario.recordedFeed ? scenario.recordedFeed->path : ""});
+    requireOutputs(common, {out}, filesReadFor(simulation, scenario));
     writeFile(out, syntheticLogOf(scenario, settings, progressPrinter()));
     fmt::print("{}", common.json ? toText({{"days", scenario.days()},
                                            {"synthetic", true},

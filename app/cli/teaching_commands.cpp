@@ -69,9 +69,7 @@ int runExercise(const CommonArguments& common, const ExerciseArguments& argument
     ParameterSet settings(exerciseParameters());
     for (const std::string& assignment : arguments.settings) settings.assign(assignment);
     const std::string& out = simulation.outputs.run;
-    requireOutputs(common, {out, arguments.key},
-                   {simulation.scenario.file, simulation.library,
-                    scenario.recordedFeed ? scenario.recordedFeed->path : ""});
+    requireOutputs(common, {out, arguments.key}, filesReadFor(simulation, scenario));
     const Seed variant = common.seed.value_or(std::random_device()());
     const Exercise exercise = exerciseOf(scenario, settings, variant, progressPrinter());
     writeFile(arguments.key, exercise.key);
